@@ -1,0 +1,3 @@
+from geotk.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Word alignment, its repair, and the projection of spans through it."""

@@ -1,0 +1,107 @@
+"""SimAlign: words are linked by the likeness of their vectors in a multilingual encoder."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from geotk import home
+from geotk.align.extraction import METHODS
+from geotk.align.links import Aligner, WordPair, bounded, halves
+from geotk.errors import GeotkError, UsageError
+from geotk.neural.encoder import WINDOW, Pieces, load_encoder
+from geotk.neural.store import MULTILINGUAL
+from geotk.text.spans import Link, Span
+from geotk.text.words import Word
+
+DEFAULT_METHOD = "argmax"
+_MAX_WORDS = 1500  # Keeps the matrix of likenesses small.
+_GROUP_PAIRS = 256
+_STOCK_METHODS = {"argmax": ("a", "inter"), "itermax": ("i", "itermax"), "match": ("m", "mwmf")}
+
+
+def simaligner(method: str | None = None, encoder: str | None = None) -> Aligner:
+    if encoder in (None, "bert", MULTILINGUAL.repository) and method != "match":
+        return SimAligner(method or DEFAULT_METHOD)
+    if method not in (None, *_STOCK_METHODS):
+        raise UsageError(f"--method {method} needs the default encoder")
+    return StockSimAligner(method or "argmax", encoder or MULTILINGUAL.repository)
+
+
+@dataclass(frozen=True)
+class SimAligner:
+    """SimAlign on the int8 encoder, with the sentences of many pairs in each batch."""
+
+    method: str = DEFAULT_METHOD
+
+    @property
+    def name(self) -> str:
+        return f"simalign:{self.method}"
+
+    def align(self, pairs: Sequence[WordPair]) -> list[list[Link]]:
+        encoder = load_encoder(MULTILINGUAL)
+        parts = [
+            (owner, part) for owner, pair in enumerate(pairs) for part in bounded(pair, _MAX_WORDS)
+        ]
+        links: list[set[Link]] = [set() for _ in pairs]
+        for start in range(0, len(parts), _GROUP_PAIRS):
+            group = parts[start : start + _GROUP_PAIRS]
+            sides = [side for _, part in group for side in part]
+            pieces = [encoder.split([word.form for word in side]) for side in sides]
+            vectors = encoder.encode([found.ids for found in pieces])
+            spans = list(map(_piece_spans, sides, pieces))
+            for i, (owner, _) in enumerate(group):
+                source, target = spans[2 * i : 2 * i + 2]
+                if source and target:
+                    linked = np.argwhere(METHODS[self.method](*vectors[2 * i : 2 * i + 2]))
+                    links[owner].update(Link(source[row], target[column]) for row, column in linked)
+        return [sorted(found) for found in links]
+
+
+def _piece_spans(words: Sequence[Word], pieces: Pieces) -> list[Span]:
+    return [
+        words[i].unit(*offsets) for i, offsets in zip(pieces.words, pieces.offsets, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class StockSimAligner:
+    """The simalign package itself, for its `match` method and for other encoders."""
+
+    method: str
+    encoder: str
+
+    @property
+    def name(self) -> str:
+        return f"simalign:{self.method}"
+
+    def align(self, pairs: Sequence[WordPair]) -> list[list[Link]]:
+        return [sorted(set(self._align(pair))) for pair in pairs]
+
+    def _align(self, pair: WordPair) -> Iterator[Link]:
+        letter, key = _STOCK_METHODS[self.method]
+        stock = _load_stock(self.encoder, letter)
+        forms = [[word.form.encode("utf-8", "replace").decode() for word in side] for side in pair]
+        sizes = [len(stock.embed_loader.tokenizer.tokenize(" ".join(side))) for side in forms]
+        if max(sizes) > WINDOW and max(map(len, pair)) > 1:  # The package would drop the tail.
+            for half in halves(pair):
+                yield from self._align(half)
+        elif min(sizes):
+            for i, j in stock.get_word_aligns(*forms)[key]:
+                yield Link(Span(*pair[0][i][:2]), Span(*pair[1][j][:2]))
+
+
+@cache
+def _load_stock(encoder: str, letter: str) -> Any:
+    import logging
+
+    from simalign import SentenceAligner
+
+    logging.getLogger("simalign.simalign").disabled = True
+    try:
+        return SentenceAligner(encoder, token_type="bpe", matching_methods=letter)
+    except (OSError, ValueError) as error:
+        offline = " (--offline is set)" if home.is_offline() else ""
+        raise GeotkError(f"could not load the encoder {encoder}{offline}: {error}") from error

@@ -1,0 +1,83 @@
+"""Everything that can be stored in GEOTK_HOME, by the names that `geotk models` uses."""
+
+import logging
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from geotk import cache, home
+from geotk.errors import GeotkError, UsageError
+from geotk.geo.gazetteer import EMBEDDED, embedded_path
+from geotk.neural.store import ENGLISH_NER, MULTILINGUAL
+from geotk.records import Record
+from geotk.text import ngram_model
+from geotk.text.language_codes import language_code
+from geotk.translate import argos_packages, hub
+
+log = logging.getLogger(__name__)
+
+BASIC: dict[str, tuple[Callable[[], Path], str]] = {
+    ngram_model.NAME: (ngram_model.folder, "language identification"),
+    EMBEDDED: (embedded_path, "place names and cities"),
+    ENGLISH_NER.name: (ENGLISH_NER.folder, "places in English, and the bridge"),
+    MULTILINGUAL.name: (MULTILINGUAL.folder, "alignment, and the direct route"),
+}
+_OTHERS = {
+    argos_packages.PREFIX: "translation by the argos engine, and the bridge",
+    hub.PREFIX: "translation by the hub engine",
+    cache.FOLDER: "cached translations and geocoder answers",
+}
+
+
+def _purposes() -> dict[str, str]:
+    found = {name: purpose for name, (_, purpose) in BASIC.items()}
+    for prefix, purpose in _OTHERS.items():
+        found |= {path.name: purpose for path in sorted(home.home().glob(f"{prefix}*"))}
+    return found
+
+
+def listing() -> Iterator[Record]:
+    for name, purpose in _purposes().items():
+        folder = home.home() / name
+        size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+        installed = folder.exists()
+        yield {
+            "name": name,
+            "installed": installed,
+            "size_mb": round(size / 1e6) if installed else None,
+            "for": purpose,
+        }
+
+
+def pull(name: str) -> None:
+    code = name.removeprefix(argos_packages.PREFIX)
+    if name in BASIC:
+        BASIC[name][0]()
+    elif "/" in name or name.startswith(hub.PREFIX):
+        hub.pull(name if "/" in name else name.removeprefix(hub.PREFIX).replace("--", "/"))
+    elif not (lang := language_code(code)):
+        raise UsageError(
+            f"{name!r} is not a language, a Hugging Face name or one of {', '.join(BASIC)}"
+        )
+    elif code in ("zt", "pb") or not argos_packages.installed(lang):
+        argos_packages.fetch(code if code in ("zt", "pb") else lang)
+    log.info("%s is ready", name)
+
+
+def install(archive: Path) -> None:
+    log.info("installed %s", argos_packages.install(archive).folder.name)
+
+
+def remove(name: str) -> None:
+    stored = [known for known in _purposes() if (home.home() / known).exists()]
+    spellings = (name, argos_packages.PREFIX + name, hub.stored_name(name))
+    if not (found := next((spelling for spelling in spellings if spelling in stored), None)):
+        raise GeotkError(f"{name} is not installed; `geotk models list` shows what is")
+    folder = home.home() / found
+    # Moved aside first, so that no job finds half a model.
+    with (
+        home.locked(folder),
+        tempfile.TemporaryDirectory(prefix=".removing.", dir=home.home()) as scratch,
+    ):
+        folder.rename(Path(scratch, found))
+    log.info("removed %s", found)

@@ -1,0 +1,90 @@
+from typing import Annotated, Literal
+
+from typer import Option
+
+from geotk.cli import layouts
+from geotk.cli.options import Files, Io, comma_separated, command, parse_point
+from geotk.cli.translate import Beam, Engines, HubModel, UseCache, chain
+from geotk.errors import UsageError
+from geotk.stream.settings import NEURAL_CHUNK_CHARS
+
+
+@command
+def geoparse(
+    io: Io,
+    files: Files = None,
+    text: Annotated[
+        list[str] | None, Option(help="Parse this text instead of reading files.")
+    ] = None,
+    lang: Annotated[str | None, Option(help="The language of texts that have no lang.")] = None,
+    route: Annotated[
+        Literal["auto", "bridge", "direct"],
+        Option(envvar="GEOTK_ROUTE", help="How to read foreign text."),
+    ] = "auto",
+    recognizer: Annotated[
+        str, Option(metavar="bert|spacy:NAME_OR_PATH", help="What finds the names.")
+    ] = "bert",
+    demonyms: Annotated[
+        bool, Option("--demonyms", help="Also return demonyms, and places inside other names.")
+    ] = False,
+    near: Annotated[
+        str | None, Option(metavar="LAT,LON", help="Favour places near this point.")
+    ] = None,
+    country: Annotated[
+        list[str] | None, Option(metavar="CODES", help="Favour these countries.")
+    ] = None,
+    min_confidence: Annotated[
+        float, Option(min=0, max=1, help="Leave out less certain places.")
+    ] = 0,
+    candidates: Annotated[
+        int, Option(min=0, metavar="K", help="Add each place's K runners-up.")
+    ] = 0,
+    focus: Annotated[bool, Option("--focus", help="Add the document's main place.")] = False,
+    phrases: Annotated[
+        bool, Option("--phrases", help='Make one span of "Perth, Scotland".')
+    ] = False,
+    geocoder: Annotated[
+        Literal["nominatim", "geonames"] | None,
+        Option(help="Send names that the gazetteer lacks to this service."),
+    ] = None,
+    geocoder_url: Annotated[
+        str | None, Option(envvar="GEOTK_GEOCODER_URL", help="Your own server for --geocoder.")
+    ] = None,
+    geocoder_delay: Annotated[
+        float | None, Option(min=0, metavar="SECONDS", help="The least time between its requests.")
+    ] = None,
+    engine: Engines = None,
+    hub_model: HubModel = None,
+    beam: Beam = 4,
+    cache: UseCache = True,
+    format: layouts.Format = None,
+) -> None:
+    """Find the places that each text names, with their coordinates.
+
+    Example: geotk geoparse --text "Flooding in Perth, Scotland"
+    """
+    from geotk.places.geocoder import Geocoder
+    from geotk.places.geoparser import Geoparser, check
+    from geotk.places.resolver import Bias
+    from geotk.places.results import Presentation
+
+    if text is not None and files:
+        raise UsageError("give --text or files, not both")
+    if geocoder and io.options.jobs > 1:
+        raise UsageError("--geocoder keeps to a service's rate limit only with -j 1")
+    parser = Geoparser(
+        chain(engine, ["argos"], hub_model, beam, cache, may_fetch=False),
+        route,
+        recognizer,
+        demonyms,
+        lang,
+        Bias.of(None if near is None else parse_point(*near.split(",")), comma_separated(country)),
+        Presentation(min_confidence, candidates, focus, phrases),
+        geocoder and Geocoder(geocoder, geocoder_url, geocoder_delay),
+    )
+    with io.open(files, layouts.output(format, io, layouts.draw_places, layouts.place_rows)) as run:
+        if text is None:
+            run.filter(check, parser.annotate, NEURAL_CHUNK_CHARS)
+        else:
+            run.tally.read = len(text)
+            run.write(parser.annotate([{"text": item} for item in text]))

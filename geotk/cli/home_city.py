@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Option
+
+from geotk.cli.options import Files, Io, Paper, command
+from geotk.errors import UsageError
+
+if TYPE_CHECKING:
+    from geotk.geo.partition import Partition
+
+
+@command
+def home_city(
+    io: Io,
+    files: Files = None,
+    partition: Annotated[
+        Literal["cities", "grid"], Option(help="What users are placed in.")
+    ] = "cities",
+    cities: Annotated[Path | None, Option(help="Your own cities: Han's list, or a CSV.")] = None,
+    min_population: Annotated[
+        int, Option(min=0, help="The smallest city of the gazetteer to use.")
+    ] = 100_000,
+    merge_km: Annotated[float, Option(min=0, help="Merge a region's cities this close.")] = 50,
+    reach_km: Annotated[float, Option(min=0, help="How far from its city a post may be.")] = 80,
+    cell_degrees: Annotated[float, Option(min=0.01, max=90, help="The side of a grid cell.")] = 1,
+    max_texts: Annotated[
+        int, Option(min=1, help="Sample a prolific user's posts down to this.")
+    ] = 5000,
+    per_language: Annotated[
+        bool, Option("--per-language", help="A record for each language of a user.")
+    ] = False,
+    keep_unresolved: Annotated[
+        bool, Option("--keep-unresolved", help="Keep users with no home city.")
+    ] = False,
+    paper: Paper = False,
+) -> None:
+    """Group posts into users, each with a home city.
+
+    Example: geotk split-lang examples/posts.jsonl | geotk home-city
+    """
+    from geotk.geo.partition import CityPartition, GridPartition, world_cities
+    from geotk.stream.city_file import read_cities
+    from geotk.users.home_city import HomeCities
+
+    chosen: Partition
+    if partition == "grid":
+        if cities:
+            raise UsageError("--cities is for --partition cities")
+        chosen = GridPartition(cell_degrees)
+    else:
+        sites, homes = (
+            [read_cities(cities)] * 2 if cities else world_cities(min_population, merge_km)
+        )
+        if not sites:
+            raise UsageError(f"no city has {min_population:,} people; lower --min-population")
+        if paper:
+            sites = homes = list(dict.fromkeys(homes))
+        chosen = CityPartition(sites, homes, None if paper else reach_km)
+    finder = HomeCities(chosen, max_texts, per_language, keep_unresolved, paper)
+    with io.open(files) as run:
+        run.write(finder.users(run.partials(finder.check, finder.read), run.tally.notes))

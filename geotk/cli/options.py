@@ -1,0 +1,173 @@
+"""The options that commands share, declared once, and the decorator that adds them."""
+
+import codecs
+import functools
+import inspect
+import signal
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from geotk.cli import INCOMPLETE, messages
+from geotk.errors import RecordError, UsageError
+from geotk.records import Record, point_of
+from geotk.stream.settings import InputFormat, Output, Reading, StreamOptions
+
+if TYPE_CHECKING:
+    from geotk.stream.runner import Run
+
+Files = Annotated[
+    list[Path] | None,
+    Argument(help="Files or folders to read; none, or -, is stdin.", show_default=False),
+]
+Paper = Annotated[bool, Option("--paper", help="Do this step exactly as the paper does.")]
+
+
+def _session_options(
+    quiet: Annotated[
+        bool, Option("--quiet", "-q", envvar="GEOTK_QUIET", help="Print only errors.")
+    ] = False,
+    offline: Annotated[
+        bool, Option("--offline", envvar="GEOTK_OFFLINE", help="Fetch nothing.")
+    ] = False,
+    debug: Annotated[bool, Option("--debug", help="Show a traceback with an error.")] = False,
+) -> None: ...
+
+
+def _stream_options(
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write here, replacing it only when done.")
+    ] = None,
+    input_format: Annotated[
+        InputFormat | None,
+        Option("--from", help="Input format; by default, by file name, else jsonl."),
+    ] = None,
+    lines: Annotated[
+        bool, Option("--lines", help="Each line of plain text is a document.")
+    ] = False,
+    fields: Annotated[
+        list[str] | None,
+        Option(
+            "--field", metavar="FIELD=NAME", help="Read a field from another name or dotted path."
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(envvar="GEOTK_ENCODING", help="The input's encoding, if not UTF-8.")
+    ] = None,
+    rejects: Annotated[
+        Path | None, Option(help="Save bad records here, as they were read.")
+    ] = None,
+    strict: Annotated[
+        bool, Option("--strict", envvar="GEOTK_STRICT", help="Stop at the first bad record.")
+    ] = False,
+    resume: Annotated[bool, Option("--resume", help="Continue an interrupted -o run.")] = False,
+    stats: Annotated[Path | None, Option(help="Write counts and timings here, as JSON.")] = None,
+    jobs: Annotated[
+        int, Option("--jobs", "-j", min=1, envvar="GEOTK_JOBS", help="Worker processes.")
+    ] = 1,
+) -> None: ...
+
+
+@dataclass
+class Io:
+    """A command's input and output."""
+
+    command: str
+    options: StreamOptions
+    runs: list["Run"] = field(default_factory=list)
+
+    def open(
+        self, files: list[Path] | None, output: Output = Output()
+    ) -> AbstractContextManager["Run"]:
+        from geotk.stream.runner import Run
+
+        self.runs.append(Run(self.command, files or [], self.options, output))
+        return self.runs[-1]
+
+    def side_input(self, path: Path) -> AbstractContextManager["Run"]:
+        """A second input, read by the same rules. Its bad records count in the exit status."""
+        from geotk.stream.runner import Run
+
+        options = StreamOptions(
+            self.options.reading, strict=self.options.strict, quiet=self.options.quiet
+        )
+        self.runs.append(Run(self.command, [path], options, Output(announce=False)))
+        return self.runs[-1]
+
+    def show(self, records: Iterable[Record], output: Output) -> None:
+        """Write results that come from no input."""
+        with self.open(None, replace(output, announce=False)) as run:
+            run.write(records)
+
+    @property
+    def to_terminal(self) -> bool:
+        return self.options.output is None and sys.stdout.isatty()
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Add the shared options. A function with `files` gets those for reading and writing too."""
+    own = {k: v for k, v in inspect.signature(function).parameters.items() if k != "io"}
+    groups = [_stream_options, _session_options] if "files" in own else [_session_options]
+    shared = [p for group in groups for p in inspect.signature(group).parameters.values()]
+    name = function.__module__.rpartition(".")[2].replace("_", "-")
+
+    @functools.wraps(function)
+    def run(**given: Any) -> None:
+        messages.start(name, given["quiet"], given["debug"], given["offline"])
+        arguments = {key: given[key] for key in own}
+        io = Io(
+            name,
+            _settings(given, repr((name, arguments)))
+            if "files" in own
+            else StreamOptions(quiet=True),
+        )
+        try:
+            function(io, **arguments)
+        except BrokenPipeError:
+            raise Exit(128 + signal.SIGPIPE) from None
+        if any(run.tally.rejected or run.tally.unfinished for run in io.runs):
+            raise Exit(INCOMPLETE)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *shared)]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _settings(given: dict[str, Any], signature: str) -> StreamOptions:
+    fields = [item.partition("=") for item in given["fields"] or ()]
+    if not all(all(parts) for parts in fields):
+        raise UsageError("--field takes FIELD=NAME, such as --field text=body")
+    try:
+        codecs.lookup(given["encoding"] or "utf-8")
+        b"a".decode(given["encoding"] or "utf-8", "ignore")
+    except LookupError:
+        raise UsageError(f"--encoding {given['encoding']} is not a known text encoding") from None
+    mapping = tuple((name, path) for name, _, path in fields)
+    reading = Reading(given["input_format"], given["lines"], mapping, given["encoding"])
+    plain = {
+        name: given[name]
+        for name in ("output", "rejects", "stats", "strict", "resume", "jobs", "quiet")
+    }
+    return StreamOptions(reading, signature=signature, **plain)
+
+
+def comma_separated(values: list[str] | None) -> list[str]:
+    """The items of an option that may be repeated, and may hold several between commas."""
+    return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
+
+
+def parse_point(*parts: str | float) -> tuple[float, float]:
+    try:
+        point = point_of(dict(zip(("lat", "lon"), parts, strict=True)))
+    except (RecordError, ValueError) as error:
+        cause = error if isinstance(error, RecordError) else "two numbers are needed"
+        raise UsageError(f"not a latitude and longitude: {cause}") from None
+    if point is None:
+        raise UsageError("not a latitude and longitude: one is missing")
+    return point

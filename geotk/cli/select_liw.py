@@ -1,0 +1,36 @@
+from typing import Annotated
+
+from typer import Option
+
+from geotk.cli.options import Files, Io, Paper, command
+
+Top = Annotated[
+    str, Option("--top", metavar="N|N%|auto", help="Words to keep; auto chooses by validation.")
+]
+MinUsers = Annotated[int, Option(min=1, help="Users that a language needs for a model of its own.")]
+MinCityWords = Annotated[int, Option(min=0, help="Drop cities with fewer indicative words.")]
+
+
+@command
+def select_liw(
+    io: Io,
+    files: Files = None,
+    top: Top = "auto",
+    ranking: Annotated[
+        bool, Option("--list", help="Write the ranking instead of the users.")
+    ] = False,
+    min_users: MinUsers = 50,
+    min_city_words: MinCityWords = 50,
+    paper: Paper = False,
+) -> None:
+    """Add each user's location-indicative words.
+
+    Example: geotk home-city examples/posts.jsonl | geotk select-liw --list --top 10
+    """
+    from geotk.users.selection import Selector, WordSelection
+
+    selection = WordSelection(Selector(top, min_city_words, paper), min_users, ranking)
+    with io.open(files) as run:
+        run.write(
+            selection.outcomes(run.partials(selection.tabulator.check_labelled, selection.read))
+        )

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from geotk.cli.options import Files, Io, Paper, comma_separated, command
+from geotk.errors import UsageError
+from geotk.stream.settings import LIGHT_CHUNK_CHARS, Output
+
+
+@command
+def split_lang(
+    io: Io,
+    files: Files = None,
+    min_confidence: Annotated[
+        float, Option(min=0, max=1, help="Below this, the language is und.")
+    ] = 0.5,
+    only: Annotated[
+        list[str] | None, Option(metavar="LANGS", help="Keep only these, as in en,es.")
+    ] = None,
+    out_dir: Annotated[
+        Path | None, Option(help="Write DIR/<lang>.jsonl for each language.")
+    ] = None,
+    redetect: Annotated[
+        bool, Option("--redetect", help="Move any lang to source_lang, and detect.")
+    ] = False,
+    paper: Paper = False,
+) -> None:
+    """Identify each text's language.
+
+    Example: geotk split-lang examples/posts.jsonl --only es,pt
+    """
+    from geotk.text.language import LanguageSplitter
+    from geotk.text.language_codes import language_code
+
+    codes = {tag: language_code(tag) for tag in comma_separated(only)}
+    if unknown := [tag for tag, code in codes.items() if code is None]:
+        raise UsageError(f"--only: {unknown[0]!r} is not a language code")
+    if out_dir and io.options.output:
+        raise UsageError("give -o or --out-dir, not both")
+    splitter = LanguageSplitter(
+        min_confidence, frozenset(filter(None, codes.values())), redetect, paper
+    )
+    with io.open(files, Output(language_folder=out_dir)) as run:
+        run.filter(splitter.check, splitter.annotate, LIGHT_CHUNK_CHARS)

@@ -1,0 +1,67 @@
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from geotk.cli import layouts
+from geotk.cli.options import Files, Io, Paper, command
+from geotk.cli.select_liw import MinCityWords, MinUsers, Top
+from geotk.errors import GeotkError, UsageError
+
+
+@command
+def train(
+    io: Io,
+    model: Annotated[Path, Option(envvar="GEOTK_MODEL", help="The model file to write.")],
+    files: Files = None,
+    method: Annotated[
+        Literal["blend", "nb", "logistic", "majority"] | None,
+        Option(help="By default blend, or with --paper, nb."),
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None, Option(help="Posts or users that add to blend's mention graph.")
+    ] = None,
+    mentions: Annotated[bool, Option(help="Whether blend uses the @-mention graph.")] = True,
+    balance: Annotated[
+        float, Option(min=0, max=1, help="Favour small cities: 0 not at all, 1 fully.")
+    ] = 0,
+    top: Top = "auto",
+    min_users: MinUsers = 50,
+    min_city_words: MinCityWords = 50,
+    force: Annotated[
+        bool, Option("--force", help="Replace a model trained on far more users.")
+    ] = False,
+    format: layouts.Format = None,
+    paper: Paper = False,
+) -> None:
+    """Train a model that locates users.
+
+    Example: geotk home-city examples/posts.jsonl | geotk train --model cities.geotk
+    """
+    from geotk.users.classifier import Training
+    from geotk.users.model import UserModel, refuse_much_smaller
+    from geotk.users.network import Outsiders
+    from geotk.users.selection import Selector
+    from geotk.users.table import stack
+
+    method = method or ("nb" if paper else "blend")
+    if unlabelled and (method != "blend" or not mentions):
+        raise UsageError("--unlabelled feeds the mention graph, which only --method blend uses")
+    if model.is_dir() or not os.access(model.resolve().parent, os.W_OK):
+        raise GeotkError(f"{model} cannot be written: is its folder missing or read-only?")
+    if model.resolve() in [path.resolve() for path in (*(files or ()), io.options.output) if path]:
+        raise UsageError(f"--model {model} is also the input or output")
+    settings = Training(method, Selector(top, min_city_words, paper), min_users, balance, mentions)
+    outsiders = Outsiders()
+    for path in unlabelled or ():
+        with io.side_input(path) as side:
+            outsiders.extend(side.partials(Outsiders.check, Outsiders.read))
+    with io.open(files, layouts.output(format, io)) as run:
+        data = stack(run.partials(settings.tabulator.check_labelled, settings.tabulator.batch))
+        run.tally.dropped += {"user with no city": int((data.labels < 0).sum())}
+        if not force and (users := len(set(data.table.users[data.labels >= 0]))):
+            refuse_much_smaller(model, users)
+        trained = UserModel.train(data, settings, outsiders)
+        trained.save(model)
+        run.write(trained.summaries())

@@ -1,0 +1,67 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from geotk.cli.options import Files, Io, command
+from geotk.records import text_of
+from geotk.stream.settings import NEURAL_CHUNK_CHARS
+
+if TYPE_CHECKING:
+    from geotk.translate.chain import Chain
+
+Engines = Annotated[
+    list[str] | None,
+    Option(
+        "--engine",
+        metavar="[LANG=]ENGINES",
+        envvar="GEOTK_ENGINE",
+        help="Engines to try in order: argos, hub, google, microsoft, libretranslate, apertium.",
+    ),
+]
+HubModel = Annotated[
+    str | None, Option(envvar="GEOTK_HUB_MODEL", help="The hub engine's model: a name or folder.")
+]
+Beam = Annotated[int, Option(min=1, help="Beam size of the local models; 1 is fastest.")]
+UseCache = Annotated[
+    bool, Option("--cache/--no-cache", envvar="GEOTK_CACHE", help="Keep and reuse translations.")
+]
+
+
+def chain(
+    choices: list[str] | None,
+    default: list[str],
+    hub_model: str | None,
+    beam: int,
+    cache: bool,
+    may_fetch: bool,
+) -> "Chain":
+    from geotk.translate.chain import Chain
+    from geotk.translate.engines import parse_plan
+    from geotk.translate.translator import EngineSettings
+
+    plan = parse_plan(choices or (), ["hub"] if hub_model else default)
+    return Chain(plan, EngineSettings(beam, hub_model, may_fetch), cache)
+
+
+@command
+def translate(
+    io: Io,
+    files: Files = None,
+    engine: Engines = None,
+    hub_model: HubModel = None,
+    beam: Beam = 4,
+    cache: UseCache = True,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Count billable characters; send nothing.")
+    ] = False,
+) -> None:
+    """Translate each text into English, by default with argos, then hub.
+
+    Example: echo '{"text": "Vivo en Sevilla."}' | geotk translate
+    """
+    translator = chain(engine, ["argos", "hub"], hub_model, beam, cache, may_fetch=not dry_run)
+    with io.open(files) as run:
+        if dry_run:
+            run.write(translator.estimate(run.partials(text_of, list)))
+        else:
+            run.filter(text_of, translator.annotate, NEURAL_CHUNK_CHARS)

@@ -1,0 +1,1 @@
+"""The gazetteer, the city partition and distances."""

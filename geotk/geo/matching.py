@@ -1,0 +1,174 @@
+"""Gazetteer names as texts really write them: inflected, with generic words, or transliterated."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from geotk.geo.gazetteer import Gazetteer, Named
+from geotk.geo.generic_words import address_parts, without_generic
+from geotk.geo.index import SOUND_MARK
+from geotk.geo.place import Form, Kind, Place
+from geotk.text.inflection import base_forms, demonym_bases
+from geotk.text.spans import Span
+from geotk.text.spelling import name_key, script_of, sound_key, sound_likeness
+from geotk.text.words import Word, split_words
+
+# How much less likely a name is to mean a place by each of these routes, in log10.
+_FORM_COST = {
+    Form.MAIN: 0.0,
+    Form.OTHER: 0.4,
+    Form.SHORT: 0.7,
+    Form.CODE: 0.3,
+    Form.DEMONYM: 0.5,
+    Form.SOUND: 2.0,
+}
+_FOREIGN_NAME_COST = 1.2  # English text nearly always uses a town's main name.
+_INFLECTED_COST = 0.5
+_GENERIC_COST = 0.5
+_WRONG_KIND_COST = 1.8
+_MIN_LIKENESS = 0.78
+_MAX_NAME_CHARS = 120
+_INSIDE_NAMES = frozenset("-.'·・")
+# Languages and countries disagree on what is a province, a county or a city.
+_NEAR_KINDS = {
+    Kind.COUNTRY: {Kind.PROVINCE, Kind.REGION},
+    Kind.PROVINCE: {Kind.COUNTY, Kind.REGION, Kind.COUNTRY, Kind.CITY},
+    Kind.COUNTY: {Kind.PROVINCE, Kind.CITY},
+    Kind.CITY: {Kind.COUNTY, Kind.PROVINCE},
+    Kind.ISLAND: {Kind.PROVINCE, Kind.COUNTRY, Kind.COUNTY, Kind.CITY},
+    Kind.REGION: set(Kind),
+}
+
+
+class Candidate(NamedTuple):
+    place: Place
+    fit: float  # The place's prominence, less what the route from the name to it costs.
+
+
+class NameMatch(NamedTuple):
+    span: Span
+    first: int
+    last: int  # The indices of the first and last word.
+    named: tuple[Named, ...]
+    inflected: bool
+
+    @property
+    def best(self) -> Named:
+        return max(self.named, key=lambda n: n.place.prominence - _FORM_COST[n.form])
+
+
+def find_names(gazetteer: Gazetteer, words: Sequence[Word], lang: str) -> list[NameMatch]:
+    """Every run of the words that is a gazetteer name, overlapping ones included."""
+    units = [(index, unit) for index, word in enumerate(words) for unit in word.smallest_units()]
+    matches = []
+    for begin, (first, opening) in enumerate(units):
+        keys = {"": False}
+        for position in range(begin, len(units)):
+            last, unit = units[position]
+            if unit.form in _INSIDE_NAMES and position > begin:
+                continue
+            keys = _extended(gazetteer, keys, unit.form, lang, not opening.form.islower())
+            if not keys:
+                break
+            span = Span(opening.start, unit.end)
+            is_code = _is_code("".join(word.form for word in words[first : last + 2]), unit.form)
+            for key, inflected in keys.items():
+                found = gazetteer.named(key) if len(key) > 1 else ()
+                if found := tuple(n for n in found if n.form is not Form.CODE or is_code):
+                    matches.append(NameMatch(span, first, last, found, inflected))
+    return matches
+
+
+def _is_code(with_next_word: str, last_word: str) -> bool:
+    return last_word.isupper() or (with_next_word.endswith(".") and with_next_word[0].isupper())
+
+
+def _extended(
+    gazetteer: Gazetteer, keys: dict[str, bool], word: str, lang: str, inflect: bool
+) -> dict[str, bool]:
+    """The keys, each followed by a form of the word, that still begin some name."""
+    exact = name_key(word)
+    longer: dict[str, bool] = {}
+    for form in (exact, *(base_forms(exact, lang) if inflect else ())) if exact else ():
+        for key, inflected in keys.items():
+            if gazetteer.begins_name(key + form):
+                longer.setdefault(key + form, inflected or form != exact)
+    return longer
+
+
+def candidates(
+    gazetteer: Gazetteer, name: str, lang: str, kind: Kind | None = None
+) -> list[Candidate]:
+    """The places that a name may mean, best first. `kind` is what its context suggests."""
+    if len(name) > _MAX_NAME_CHARS:
+        return []
+    found = list(_by_spelling(gazetteer, name, lang, kind, 2))
+    if not found:
+        parts = (list(_by_spelling(gazetteer, part, lang, None, 1)) for part in address_parts(name))
+        found = next(filter(None, parts), []) or list(_by_sound(gazetteer, name, lang))
+    best = dict(sorted(found, key=lambda candidate: candidate.fit))
+    return sorted(map(Candidate._make, best.items()), key=lambda candidate: -candidate.fit)
+
+
+def demonym_candidates(gazetteer: Gazetteer, word: str) -> list[Candidate]:
+    """The places whose people or things an English word such as Texan stands for."""
+    key = name_key(word)
+    if listed := [place for place, form in gazetteer.named(key) if form is Form.DEMONYM]:
+        return [Candidate(place, place.prominence) for place in listed]
+    return [
+        Candidate(place, place.prominence - _INFLECTED_COST)
+        for base in demonym_bases(key)
+        for place, form in gazetteer.named(base)
+        if form is Form.MAIN and place.prominence >= 6
+    ]
+
+
+def _by_spelling(
+    gazetteer: Gazetteer, name: str, lang: str, kind: Kind | None, generics: int
+) -> Iterator[Candidate]:
+    keys = {"": False}
+    for word in split_words(name, Span(0, len(name))):
+        if name_key(word.form):
+            keys = _extended(gazetteer, keys, word.form, lang, inflect=True)
+    stem, apostrophe, suffix = name.replace("’", "'").rpartition("'")
+    if apostrophe and suffix.islower():
+        keys.setdefault(name_key(stem), True)
+    is_code = name.isupper() or "." in name or len(name) <= 5
+    for key, inflected in keys.items():
+        for place, form in gazetteer.named(key):
+            if form is not Form.CODE or (is_code and not inflected):
+                cost = _form_cost(place, form, name, lang) + _kind_cost(place, kind)
+                yield Candidate(place, place.prominence - cost - inflected * _INFLECTED_COST)
+    for rest, stated in without_generic(stem if apostrophe and suffix.islower() else name, lang):
+        if generics:
+            # A whole name that the gazetteer has, like West Virginia, is seldom a part of another.
+            cost = _GENERIC_COST + 2 * any(map(gazetteer.named, keys))
+            for place, fit in _by_spelling(gazetteer, rest, lang, stated or kind, generics - 1):
+                if stated is None or _kind_cost(place, stated) < _WRONG_KIND_COST:
+                    yield Candidate(place, fit - cost)
+
+
+def _form_cost(place: Place, form: Form, name: str, lang: str) -> float:
+    if form is Form.OTHER and place.kind is Kind.CITY and lang == "en":
+        return _FOREIGN_NAME_COST
+    if form is Form.CODE and place.kind is Kind.CITY:
+        return _FOREIGN_NAME_COST + 2 * (not name.isupper())  # Most of these are airport codes.
+    return _FORM_COST[form]
+
+
+def _kind_cost(place: Place, kind: Kind | None) -> float:
+    if kind is None or place.kind is kind:
+        return 0
+    return 1.2 if place.kind in _NEAR_KINDS.get(kind, ()) else _WRONG_KIND_COST
+
+
+def _by_sound(gazetteer: Gazetteer, name: str, lang: str) -> Iterator[Candidate]:
+    """For a name in another script, well-known places whose Latin name sounds the same."""
+    key = name_key(name)
+    if not key or script_of(key[0]) in ("LATIN", "CJK", "DIGIT"):
+        return
+    for form in (name, *base_forms(key, lang)):
+        if len(sound := sound_key(form)) >= 3:
+            for place, _ in gazetteer.named(SOUND_MARK + sound):
+                if (likeness := sound_likeness(form, place.name)) >= _MIN_LIKENESS:
+                    cost = _FORM_COST[Form.SOUND] + 10 * (0.9 - likeness)
+                    yield Candidate(place, place.prominence - cost)

@@ -1,0 +1,99 @@
+"""The cities, or grid cells, among which authors are placed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geotk.geo.city import City
+from geotk.geo.distance import EARTH_RADIUS_KM, unit_vectors
+from geotk.geo.gazetteer import load_gazetteer
+
+# These reproduce the size of Han's list, which the paper uses, from GeoNames.
+MIN_POPULATION = 100_000
+MERGE_KM = 50.0
+REACH_KM = 80.0
+_HAN_CELL_DEGREES = 0.5
+
+Degrees = NDArray[np.float64]
+
+
+class Partition(Protocol):
+    def locate(self, lat: Degrees, lon: Degrees) -> list[City | None]: ...
+
+
+def _chord(km: float) -> float:
+    return 2 * math.sin(min(km / (2 * EARTH_RADIUS_KM), math.pi / 2))
+
+
+class CityPartition:
+    """A point belongs to the city of the nearest site: a city itself, or a town merged into it.
+
+    With no `reach_km`, the site must be in the point's half-degree cell or one beside it.
+    """
+
+    def __init__(
+        self, sites: Sequence[City], cities: Sequence[City], reach_km: float | None
+    ) -> None:
+        from scipy.spatial import KDTree
+
+        self.cities = cities
+        self._reach_km = reach_km
+        self._points = np.array([(site.lat, site.lon) for site in sites])
+        self._tree = KDTree(unit_vectors(*self._points.T))
+
+    def locate(self, lat: Degrees, lon: Degrees) -> list[City | None]:
+        vectors, none = unit_vectors(lat, lon), len(self.cities)
+        if self._reach_km is not None:
+            found = self._tree.query(vectors, distance_upper_bound=_chord(self._reach_km))[1]
+        else:
+            nearest = np.minimum(self._tree.query(vectors, k=24)[1], none - 1)
+            cells = np.floor(np.stack([lat, lon], axis=1) / _HAN_CELL_DEGREES)
+            apart = np.abs(np.floor(self._points[nearest] / _HAN_CELL_DEGREES) - cells[:, None])
+            adjacent = (np.minimum(apart, 360 / _HAN_CELL_DEGREES - apart) <= 1).all(axis=2)
+            first = nearest[np.arange(len(nearest)), adjacent.argmax(axis=1)]
+            found = np.where(adjacent.any(axis=1), first, none)
+        return [self.cities[i] if i < none else None for i in found.tolist()]
+
+
+def world_cities(min_population: int, merge_km: float) -> tuple[list[City], list[City]]:
+    """The gazetteer's cities, and for each the largest near it in its province, to merge into."""
+    from scipy.spatial import KDTree
+
+    places = load_gazetteer().cities(min_population)
+    sites = [City(str(p.geonameid), p.name, p.region, p.country, p.lat, p.lon) for p in places]
+    if not sites:
+        return [], []
+    vectors = unit_vectors([p.lat for p in places], [p.lon for p in places])
+    tree = KDTree(vectors)
+    leaders: dict[int, City] = {}
+    for index, place in enumerate(places):
+        if index not in leaders:
+            leaders[index] = sites[index]
+            for other in tree.query_ball_point(vectors[index], _chord(merge_km)):
+                if places[other].province_code == place.province_code:
+                    leaders.setdefault(other, sites[index])
+    return sites, [leaders[index] for index in range(len(sites))]
+
+
+@dataclass(frozen=True)
+class GridPartition:
+    degrees: float
+
+    def locate(self, lat: Degrees, lon: Degrees) -> list[City | None]:
+        rows = np.floor(np.minimum(lat, 90 - 1e-9) / self.degrees).astype(int).tolist()
+        columns = np.floor(np.where(lon == 180, -180, lon) / self.degrees).astype(int).tolist()
+        return [_cell(self.degrees, row, column) for row, column in zip(rows, columns, strict=True)]
+
+
+@lru_cache(maxsize=100_000)
+def _cell(degrees: float, row: int, column: int) -> City:
+    """A cell takes its name from the town nearest its centre."""
+    lat = round(min(max((row + 0.5) * degrees, -90), 90), 6)
+    lon = round(min(max((column + 0.5) * degrees, -180), 180), 6)
+    town, _ = load_gazetteer().nearest_city(lat, lon)
+    return City(f"grid:{degrees:g}:{row}:{column}", town.name, town.region, town.country, lat, lon)

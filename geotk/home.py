@@ -1,0 +1,78 @@
+"""GEOTK_HOME: the folder of models and gazetteers, each built once under a lock."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from geotk.errors import GeotkError
+from geotk.files import replacing
+
+
+def home() -> Path:
+    if chosen := os.environ.get("GEOTK_HOME"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("geotk")
+
+
+def is_offline() -> bool:
+    return os.environ.get("GEOTK_OFFLINE", "").lower() in ("1", "true", "yes", "on")
+
+
+def require_online(name: str) -> None:
+    if is_offline():
+        raise GeotkError(
+            f"{name} is not in {home()} and --offline forbids fetching it; "
+            f"run `geotk models pull {name}` while online"
+        )
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes from building or changing the path."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(f".{path.name}.lock")):
+        yield
+
+
+def ensure(name: str, build: Callable[[Path], None]) -> Path:
+    """The folder `name` in GEOTK_HOME, which `build` fills if it is not there yet."""
+    folder = home() / name
+    if not folder.exists():
+        with locked(folder):
+            if not folder.exists():
+                with replacing(folder) as draft:
+                    draft.mkdir()
+                    build(draft)
+    return folder
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Report a failure to load a stored model as damage, with the way to mend it."""
+    try:
+        yield
+    except (GeotkError, MemoryError):
+        raise
+    except Exception as error:  # The native loaders raise plain Exception and RuntimeError.
+        raise damaged(name, error) from error
+
+
+def damaged(name: str, error: Exception) -> GeotkError:
+    return GeotkError(
+        f"{name} in {home()} is damaged ({error}); "
+        f"run `geotk models remove {name}`, then `geotk models pull {name}`"
+    )
+
+
+def cores() -> int:
+    """The processor cores this process may use."""
+    if (threads := os.environ.get("GEOTK_THREADS", "")).isdecimal():
+        return max(int(threads), 1)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

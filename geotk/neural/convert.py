@@ -1,0 +1,84 @@
+"""A BERT checkpoint from Hugging Face, rewritten as a CTranslate2 int8 encoder."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2 import specs
+from ctranslate2.specs.common_spec import EmbeddingsMerge
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+
+def convert_bert(source: Path, target: Path, layers: int) -> None:
+    """Write the first `layers` layers, the tokeniser and any token classifier to `target`."""
+    config = json.loads((source / "config.json").read_bytes())
+    vocabulary = (source / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
+    weights = {
+        name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): array
+        for name, array in load_file(source / "model.safetensors").items()
+    }
+    model = specs.TransformerEncoderModelSpec(_encoder(weights, layers, config))
+    model.register_vocabulary(vocabulary)
+    model.config.unk_token = "[UNK]"
+    model.config.layer_norm_epsilon = config["layer_norm_eps"]
+    model.validate()
+    model.optimize(quantization="int8")
+    model.save(str(target))
+    _tokenizer(vocabulary).save(str(target / "tokenizer.json"), pretty=False)
+    if "classifier.weight" in weights:
+        np.savez(
+            target / "classifier.npz",
+            weight=weights["classifier.weight"],
+            bias=weights["classifier.bias"],
+            labels=[config["id2label"][str(i)] for i in range(len(config["id2label"]))],
+        )
+
+
+def _encoder(weights: dict[str, Any], layers: int, config: dict[str, Any]) -> Any:
+    def set_linear(spec: Any, *names: str) -> None:
+        spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
+        spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
+
+    def set_norm(spec: Any, name: str) -> None:
+        spec.gamma = weights[f"{name}.LayerNorm.weight"]
+        spec.beta = weights[f"{name}.LayerNorm.bias"]
+
+    encoder = specs.TransformerEncoderSpec(
+        layers,
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+        num_source_embeddings=2,
+        embeddings_merge=EmbeddingsMerge.ADD,
+    )
+    encoder.scale_embeddings = False
+    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    encoder.embeddings[1].weight = weights["embeddings.token_type_embeddings.weight"]
+    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
+    set_norm(encoder.layernorm_embedding, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        prefix = f"encoder.layer.{number}"
+        projections = (f"{prefix}.attention.self.{part}" for part in ("query", "key", "value"))
+        set_linear(layer.self_attention.linear[0], *projections)
+        set_linear(layer.self_attention.linear[1], f"{prefix}.attention.output.dense")
+        set_norm(layer.self_attention.layer_norm, f"{prefix}.attention.output")
+        set_linear(layer.ffn.linear_0, f"{prefix}.intermediate.dense")
+        set_linear(layer.ffn.linear_1, f"{prefix}.output.dense")
+        set_norm(layer.ffn.layer_norm, f"{prefix}.output")
+    return encoder
+
+
+def _tokenizer(vocabulary: list[str]) -> Any:
+    # BERT gives up on words of over 100 characters, which are ordinary phrases in Thai.
+    pieces = models.WordPiece(
+        {piece: index for index, piece in enumerate(vocabulary)},
+        unk_token="[UNK]",
+        max_input_chars_per_word=200,
+    )
+    tokenizer = Tokenizer(pieces)
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False, strip_accents=False)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer

@@ -1,0 +1,34 @@
+"""The pretrained encoders that geotk uses, fetched and converted on first use."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from geotk import home
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class EncoderModel:
+    name: str
+    repository: str
+    layers: int
+    download_mb: int
+
+    def folder(self) -> Path:
+        return home.ensure(self.name, self._build)
+
+    def _build(self, folder: Path) -> None:
+        from geotk.neural.convert import convert_bert
+        from geotk.neural.hub import downloaded
+
+        home.require_online(self.name)
+        log.info("fetching %s (%d MB, once)", self.repository, self.download_mb)
+        with downloaded(self.repository, folder, ["vocab.txt", "model.safetensors"]) as source:
+            convert_bert(source, folder, self.layers)
+
+
+# SimAlign reads layer 8, so the four layers above it are never converted.
+MULTILINGUAL = EncoderModel("multilingual", "google-bert/bert-base-multilingual-cased", 8, 714)
+ENGLISH_NER = EncoderModel("english-ner", "dslim/bert-base-NER", 12, 433)

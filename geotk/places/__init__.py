@@ -1,0 +1,1 @@
+"""Which places a text names: recognisers, the resolver and the geoparser."""

@@ -1,0 +1,57 @@
+"""The direct route: places found in the source text itself, in any language mBERT knows."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from geotk.geo.gazetteer import Gazetteer
+from geotk.neural.encoder import Vectors, load_encoder
+from geotk.neural.store import MULTILINGUAL
+from geotk.places.mention import MIN_SCORE, Mention, Text, Via
+from geotk.places.reading import Reader
+from geotk.places.tagger import BEGIN, INSIDE, OUTSIDE, Tagger
+from geotk.places.units import describe
+from geotk.text.spans import Span
+
+
+class DirectRecognizer:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._encoder = load_encoder(MULTILINGUAL)
+        self._reader = Reader(self._encoder, gazetteer)
+        self._tagger = Tagger()
+
+    def recognize(self, texts: Sequence[Text]) -> list[list[Mention]]:
+        mentions: list[list[Mention]] = [[] for _ in texts]
+        for owners, sentences in self._reader.read_in_groups(texts):
+            described = describe(self._encoder, sentences)
+            for owner, units, tags in zip(
+                owners, described, self._tagger.tag(described), strict=True
+            ):
+                for first, stop in tagged_runs(tags):
+                    span = Span(units.spans[first].start, units.spans[stop - 1].end)
+                    score = 1 - float(tags[first:stop, OUTSIDE].mean())
+                    mentions[owner].append(Mention(span, score, Via.DIRECT))
+        return mentions
+
+
+def tagged_runs(tags: Vectors) -> Iterator[tuple[int, int]]:
+    """The likeliest runs of BEGIN INSIDE..., by Viterbi search."""
+    scores = np.log(tags + 1e-9).tolist()
+    lean = float(np.log(MIN_SCORE / (1 - MIN_SCORE)))
+    best = [0.0, -np.inf, -np.inf]
+    came_from = []
+    for outside, begin, inside in scores:
+        anywhere = best.index(max(best))
+        named = BEGIN if best[BEGIN] >= best[INSIDE] else INSIDE
+        came_from.append((anywhere, anywhere, named))
+        best = [best[anywhere] + outside + lean, best[anywhere] + begin, best[named] + inside]
+    tag = best.index(max(best))
+    runs, stop = [], None
+    for position in reversed(range(len(scores))):
+        if tag != OUTSIDE and stop is None:
+            stop = position + 1
+        if tag == BEGIN and stop is not None:
+            runs.append((position, stop))
+            stop = None
+        tag = came_from[position][tag]
+    return reversed(runs)

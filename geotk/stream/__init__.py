@@ -1,0 +1,1 @@
+"""Reading, writing, rejects, batches and progress, shared by every command."""

@@ -1,0 +1,118 @@
+"""One chunk's work: parse, check, process. It runs the same in this process or a worker."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+from geotk.errors import RecordError
+from geotk.records import Dropped, Outcome, Record, Unfinished, number_of
+from geotk.stream import jsonl, tweets
+from geotk.stream.fields import ALIASES, add_standard_names, named_value
+from geotk.stream.readers import Chunk
+from geotk.stream.settings import Reading
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class Tally:
+    read: int = 0
+    written: int = 0
+    rejected: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    unfinished: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
+
+class Reject(NamedTuple):
+    message: str
+    raw: str
+
+
+class Written(NamedTuple):
+    payload: bytes
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Result(Generic[Value]):
+    value: Value
+    tally: Tally
+    rejects: list[Reject]
+    chars: int
+
+
+@dataclass(frozen=True)
+class Work(Generic[Value]):
+    check: Callable[[Record], object]
+    process: Callable[[list[Record]], Value]
+    reading: Reading
+    strict: bool
+
+    def __call__(self, chunk: Chunk) -> Result[Value]:
+        tally, rejects = Tally(), list[Reject]()
+        records = self._sound_records(chunk, tally, rejects)
+        tally.rejected = len(rejects)
+        tally.read = len(records) + tally.rejected + tally.dropped.total()
+        return Result(self.process(records), tally, rejects, chunk.chars)
+
+    def _sound_records(self, chunk: Chunk, tally: Tally, rejects: list[Reject]) -> list[Record]:
+        records: list[Record] = []
+        for name, entries in chunk.runs:
+            exact = jsonl.has_long_integers(entry[1] for entry in entries)
+            for number, raw, parsed in entries:
+                try:
+                    found = tweets.unpack(_record(raw, parsed, exact))
+                    posts = [self._standard(item) for item in found if isinstance(item, dict)]
+                except RecordError as error:
+                    rejects.append(Reject(f"{name}:{number}: {error}", raw))
+                    if self.strict:
+                        return records
+                    continue
+                records += posts
+                if len(posts) < len(found):
+                    tally.dropped.update(item.reason for item in found if isinstance(item, Dropped))
+        return records
+
+    def _standard(self, record: Record) -> Record:
+        post = tweets.as_post(record)
+        if self.reading.fields:
+            values = {name: named_value(record, path) for name, path in self.reading.fields}
+            post.update({name: value for name, value in values.items() if value is not None})
+        if not ALIASES.keys().isdisjoint(post):
+            add_standard_names(post)
+        self.check(post)
+        return post
+
+
+def _record(raw: str, parsed: Record | RecordError | None, exact: bool) -> Record:
+    if parsed is None:
+        return jsonl.decode(raw, exact)
+    jsonl.check_raw(raw)
+    if isinstance(parsed, RecordError):
+        raise parsed
+    for name in parsed.keys() & ("lat", "lon"):
+        with suppress(RecordError):  # Only the commands that use coordinates refuse bad ones.
+            number = number_of(parsed, name)
+            parsed[name] = number if number is None or abs(number) < 1e300 else parsed[name]
+    return parsed
+
+
+def encode_outcomes(outcomes: Iterable[Outcome]) -> Written:
+    tally, lines = Tally(), []
+    for outcome in outcomes:
+        if isinstance(outcome, dict):
+            lines.append(jsonl.encode(outcome))
+        elif isinstance(outcome, Unfinished):
+            tally.unfinished[outcome.reason] += 1
+            lines.append(jsonl.encode(outcome.record))
+        else:
+            tally.dropped[outcome.reason] += 1
+    tally.written = len(lines)
+    return Written(b"".join(lines), tally)

@@ -1,0 +1,1 @@
+"""Translation into English, one module per engine."""

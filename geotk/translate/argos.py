@@ -1,0 +1,56 @@
+"""Argos Translate's packages and tokenisers, with the sentences of many texts in each batch."""
+
+from functools import cache
+from typing import Any
+
+from geotk import home
+from geotk.translate import argos_packages
+from geotk.translate.argos_packages import Package, PackageError
+from geotk.translate.decoding import Decoder
+from geotk.translate.local import LocalTranslator
+from geotk.translate.translator import EngineSettings, Untranslatable
+
+_LENGTH_PENALTY = 0.2  # Argos Translate's own.
+
+
+class Argos(LocalTranslator):
+    name = "argos"
+
+    def __init__(self, settings: EngineSettings) -> None:
+        self._settings = settings
+        self._packages: dict[str, Package] = {}
+
+    def prepare(self, lang: str) -> str:
+        package = argos_packages.installed(lang)
+        if package is None:
+            if not self._settings.may_fetch or home.is_offline():
+                raise Untranslatable(
+                    f"no package for {lang} is installed (geotk models pull {lang})"
+                )
+            try:
+                package = argos_packages.fetch(lang)
+            except PackageError as error:
+                raise Untranslatable(str(error)) from error
+        self._packages[lang] = package
+        model = (package.folder / "model" / "model.bin").stat()
+        return f"{package.folder} {model.st_size} {model.st_mtime_ns} beam {self._settings.beam}"
+
+    def translate_sentences(self, sentences: list[str], lang: str) -> list[str]:
+        tokenizer, decoder = _load(self._packages[lang], self._settings.beam)
+        outputs = decoder.decode([tokenizer.encode(sentence) for sentence in sentences])
+        return [tokenizer.decode(output) for output in outputs]
+
+
+@cache
+def _load(package: Package, beam: int) -> tuple[Any, Decoder]:
+    from argostranslate.tokenizer import BPETokenizer, SentencePieceTokenizer
+
+    with home.loading(package.folder.name):
+        if (pieces := package.folder / "sentencepiece.model").exists():
+            tokenizer = SentencePieceTokenizer(pieces)
+        else:
+            tokenizer = BPETokenizer(package.folder / "bpe.model", package.code, "en")
+        tokenizer.encode("a")  # The tokenisers load lazily, and damage should show here.
+        return tokenizer, Decoder(
+            package.folder / "model", beam, _LENGTH_PENALTY, package.target_prefix
+        )

@@ -1,0 +1,146 @@
+"""Engines tried in order, behind the cache."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from geotk.cache import Cache
+from geotk.records import Outcome, Record, Unfinished
+from geotk.text.language import languages_of
+from geotk.text.language_codes import UNDETERMINED
+from geotk.text.spans import as_rows, from_rows
+from geotk.translate import engines
+from geotk.translate.argos_packages import LANGUAGES
+from geotk.translate.local import LocalTranslator, has_words
+from geotk.translate.translator import EngineSettings, Translation, Translator, Untranslatable
+
+log = logging.getLogger(__name__)
+
+COPY = "copy"
+_CACHE = Cache("translations")
+_OWN_FIELDS = ("translation_error", "alignment", "aligner")
+
+
+@dataclass
+class Chain:
+    plan: engines.Plan
+    settings: EngineSettings = field(default_factory=EngineSettings)
+    use_cache: bool = True
+    _engines: dict[str, Translator] = field(default_factory=dict)
+    _scopes: dict[tuple[str, str], str | Untranslatable] = field(default_factory=dict)
+
+    def annotate(self, records: list[Record]) -> list[Outcome]:
+        """The `translate` command's work on a batch."""
+        outcomes: list[Outcome] = []
+        for record, result in zip(records, self.translate(_texts(records)), strict=True):
+            if isinstance(result, str) and isinstance(record.get("translation"), str):
+                outcomes.append(record)  # One that it came with is better than none.
+                continue
+            for name in _OWN_FIELDS:
+                record.pop(name, None)
+            if isinstance(result, str):
+                record |= {"translation": None, "translator": None, "translation_error": result}
+                outcomes.append(Unfinished(record, result))
+            else:
+                record |= {"translation": result.text, "translator": result.engine}
+                outcomes.append(
+                    record | ({"alignment": as_rows(result.links)} if result.links else {})
+                )
+        return outcomes
+
+    def translate(self, texts: Sequence[tuple[str, str]]) -> list[Translation | str]:
+        """For each text and its language, the translation or the reason there is none."""
+        done = {lang: self._translate(group, lang) for lang, group in _foreign(texts).items()}
+        return [done.get(lang, {}).get(text, Translation(text, COPY)) for text, lang in texts]
+
+    def _translate(self, texts: list[str], lang: str) -> dict[str, Translation | str]:
+        results: dict[str, Translation | str] = {}
+        faults: dict[str, list[str]] = defaultdict(list)
+        for name in self.plan.get(lang, self.plan[None]):
+            if not (texts := [text for text in texts if text not in results]):
+                break
+            for text, result in self._by_engine(name, texts, lang).items():
+                if isinstance(result, Translation):
+                    results[text] = result
+                else:
+                    faults[text].append(f"{name}: {result}")
+        return {text: "; ".join(reasons) for text, reasons in faults.items()} | results
+
+    def _by_engine(
+        self, name: str, texts: list[str], lang: str
+    ) -> dict[str, Translation | Untranslatable]:
+        scope = self._scope(name, lang)
+        if isinstance(scope, Untranslatable):
+            return dict.fromkeys(texts, scope)
+        results: dict[str, Translation | Untranslatable] = {
+            text: Translation(english, name, from_rows(rows) or None)
+            for text, (english, rows) in _CACHE.get(scope, texts if self.use_cache else ()).items()
+        }
+        try:
+            needed = [text for text in texts if text not in results]
+            for part in self._engines[name].translate(needed, lang) if needed else ():
+                results |= part
+                if self.use_cache:
+                    good = {t: r for t, r in part.items() if isinstance(r, Translation)}
+                    _CACHE.put(
+                        scope, {t: (r.text, as_rows(r.links or ())) for t, r in good.items()}
+                    )
+        except Untranslatable as error:
+            return dict.fromkeys(texts, error) | results
+        return results
+
+    def _scope(self, name: str, lang: str) -> str | Untranslatable:
+        """Asked once for each language, so that an unreachable source is waited for once."""
+        if (name, lang) not in self._scopes:
+            if name not in self._engines:
+                self._engines[name] = engines.create(name, self.settings)
+            engine = self._engines[name]
+            try:
+                if lang == UNDETERMINED and isinstance(engine, LocalTranslator):
+                    raise Untranslatable("the text's language is undetermined")
+                self._scopes[name, lang] = f"{name} {lang} {engine.prepare(lang)}"
+            except Untranslatable as error:
+                self._scopes[name, lang] = error
+        return self._scopes[name, lang]
+
+    def estimate(self, batches: Iterable[list[Record]]) -> list[Record]:
+        """What each engine would be sent, less repeats and what is cached. Nothing is sent."""
+        counts: dict[str | None, Counter[str]] = defaultdict(Counter)
+        seen: set[int] = set()
+        for records in batches:
+            for lang, group in _foreign(_texts(records)).items():
+                group = [text for text in group if hash((text, lang)) not in seen]
+                seen.update(hash((text, lang)) for text in group)
+                plan = self.plan.get(lang, self.plan[None])
+                name = next((n for n in plan if isinstance(self._scope(n, lang), str)), None)
+                if name and self.use_cache:
+                    cached = _CACHE.get(str(self._scope(name, lang)), group)
+                    counts[name]["cached"] += len(cached)
+                    group = [text for text in group if text not in cached]
+                counts[name]["texts"] += len(group)
+                if name:
+                    counts[name]["billable_characters"] += sum(
+                        map(self._engines[name].billable, group)
+                    )
+        fields = ("texts", "cached", "billable_characters")
+        return [{"engine": name} | {f: found[f] for f in fields} for name, found in counts.items()]
+
+    def suggest_model(self, lang: str) -> None:
+        if lang in LANGUAGES and "argos" in self.plan.get(lang, self.plan[None]):
+            log.info(
+                "%s takes the direct route; `geotk models pull %s` adds the bridge", lang, lang
+            )
+
+
+def _texts(records: list[Record]) -> list[tuple[str, str]]:
+    return list(zip((record["text"] for record in records), languages_of(records), strict=True))
+
+
+def _foreign(texts: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
+    """The distinct texts that have something to translate, by language."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for text, lang in dict.fromkeys(texts):
+        if lang != "en" and has_words(text):
+            groups[lang].append(text)
+    return groups

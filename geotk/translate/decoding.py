@@ -1,0 +1,74 @@
+"""Running a CTranslate2 translation model on many sentences, with its loops caught."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from geotk import home
+from geotk.neural.batching import by_length
+
+Tokens = list[str]
+
+_BATCH_TOKENS = 768
+_LONGEST_LOOP = 8
+
+
+class Decoder:
+    def __init__(self, folder: Path, beam: int, length_penalty: float, prefix: str = "") -> None:
+        import ctranslate2
+
+        self._model = ctranslate2.Translator(
+            str(folder), compute_type="int8", inter_threads=home.cores(), intra_threads=1
+        )
+        self._settings = {"beam_size": beam, "length_penalty": length_penalty}
+        self._prefix = [prefix] if prefix else []
+
+    def decode(self, sentences: Sequence[Tokens]) -> list[Tokens]:
+        outputs = self._run(sentences)
+        looped = [
+            i for i, pair in enumerate(zip(sentences, outputs, strict=True)) if _looped(*pair)
+        ]
+        retried = self._run(
+            [sentences[i] for i in looped], no_repeat_ngram_size=2, repetition_penalty=1.3
+        )
+        for i, output in zip(looped, retried, strict=True):
+            outputs[i] = output[: _longest_output(sentences[i])]
+        return outputs
+
+    def _run(self, sentences: Sequence[Tokens], **penalties: Any) -> list[Tokens]:
+        lengths = list(map(len, sentences))
+        share = max(sum(lengths) // home.cores(), 64)  # Leave no core without a batch.
+        pending = {}
+        for batch in by_length(lengths, min(_BATCH_TOKENS, share), slack=0.5):
+            results = self._model.translate_batch(
+                [sentences[i] for i in batch],
+                target_prefix=[self._prefix] * len(batch) if self._prefix else None,
+                replace_unknowns=True,
+                max_input_length=0,
+                max_decoding_length=_longest_output(sentences[batch[0]]),
+                asynchronous=True,
+                **self._settings,
+                **penalties,
+            )
+            pending.update(zip(batch, results, strict=True))
+        outputs = (pending[i].result().hypotheses[0] for i in range(len(sentences)))
+        return [output[len(self._prefix) :] for output in outputs]
+
+
+def _longest_output(source: Tokens) -> int:
+    return 3 * len(source) + 10
+
+
+def _looped(source: Tokens, output: Tokens) -> bool:
+    return len(output) >= _longest_output(source) - 1 or (_repeats(output) and not _repeats(source))
+
+
+def _repeats(tokens: Tokens) -> bool:
+    """Whether some run of tokens comes three times in a row, or twice and is all there is."""
+    half = len(tokens) // 2
+    return (half > 0 and tokens[:half] == tokens[half:]) or any(
+        tokens[i : i + size] * 3 == tokens[i : i + 3 * size]
+        and "".join(tokens[i : i + size]).strip("▁.!?0123456789")
+        for size in range(1, _LONGEST_LOOP + 1)
+        for i in range(len(tokens) - 3 * size + 1)
+    )

@@ -1,0 +1,128 @@
+"""Marian and T5 models from Hugging Face or a folder, converted once to CTranslate2 int8."""
+
+import hashlib
+import json
+import logging
+import re
+import shutil
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from geotk import home
+from geotk.errors import FetchError, GeotkError
+from geotk.translate.decoding import Decoder
+from geotk.translate.local import LocalTranslator
+from geotk.translate.translator import EngineSettings, Untranslatable
+
+log = logging.getLogger(__name__)
+
+PREFIX = "hub-"
+FALLBACK_MODEL = "google/flan-t5-base"
+# The languages in which FALLBACK_MODEL was measured to translate; see docs/benchmarks.md.
+FALLBACK_LANGUAGES = frozenset({"de", "es", "fr", "pt"})
+_PIECES = {"marian": "source.spm", "t5": "spiece.model"}
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_SMALL_FILES = (
+    "source.spm",
+    "target.spm",
+    "vocab.json",
+    "spiece.model",
+    "tokenizer.json",
+    "tokenizer_config.json",
+)
+
+
+class Hub(LocalTranslator):
+    name = "hub"
+
+    def __init__(self, settings: EngineSettings) -> None:
+        self._settings = settings
+        self._folders: dict[str, Path] = {}
+
+    def prepare(self, lang: str) -> str:
+        chosen = self._settings.hub_model
+        fallback = [FALLBACK_MODEL] if lang in FALLBACK_LANGUAGES else []
+        models = [chosen] if chosen else [f"Helsinki-NLP/opus-mt-{lang}-en", *fallback]
+        stored = [model for model in models if (home.home() / stored_name(model)).exists()]
+        faults = []
+        for model in stored or models:
+            if not (stored or Path(model).is_dir()) and (
+                home.is_offline() or not self._settings.may_fetch
+            ):
+                faults.append(f"{model} is not installed (geotk models pull {model})")
+                continue
+            try:
+                self._folders[lang] = pull(model)
+                return f"{stored_name(model)} beam {self._settings.beam}"
+            except FetchError as error:
+                faults.append(str(error))
+        raise Untranslatable(faults[-1])
+
+    def translate_sentences(self, sentences: list[str], lang: str) -> list[str]:
+        family, source, decoder = _load(self._folders[lang], self._settings.beam)
+        if family == "t5":
+            from babel import Locale
+
+            language = Locale("en").languages.get(lang, lang)
+            sentences = [f"translate {language} to English: {sentence}" for sentence in sentences]
+        outputs = decoder.decode(
+            [[*source.encode(text, out_type=str), "</s>"] for text in sentences]
+        )
+        return ["".join(output).replace("▁", " ").replace("<unk>", "") for output in outputs]
+
+
+def stored_name(model: str) -> str:
+    """A folder's conversion is named after its contents, so a retrained model is converted anew."""
+    if not (folder := Path(model)).is_dir():
+        return PREFIX + re.sub(r"[^\w.-]+", "--", model)
+    files = [
+        (path.name, path.stat().st_size, path.stat().st_mtime_ns)
+        for path in sorted(folder.iterdir())
+    ]
+    return (
+        f"{PREFIX}{folder.resolve().name}-{hashlib.sha256(ascii(files).encode()).hexdigest()[:8]}"
+    )
+
+
+def pull(model: str) -> Path:
+    def build(target: Path) -> None:
+        from geotk.neural.hub import downloaded, has_file
+
+        if Path(model).is_dir():
+            _convert(Path(model), target)
+            return
+        home.require_online(model)
+        names = []
+        if has_file(model, "config.json"):
+            names = [name for name in _SMALL_FILES if has_file(model, name)]
+            names += [name for name in _WEIGHTS if has_file(model, name)][:1]
+            log.info("fetching %s (once)", model)
+        with downloaded(model, target, names) as source:
+            _convert(source, target)
+
+    return home.ensure(stored_name(model), build)
+
+
+def _convert(source: Path, target: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    log.info("converting the model to int8 (once)")
+    try:
+        family = json.loads((source / "config.json").read_bytes())["model_type"]
+        if family not in _PIECES:
+            raise ValueError(f"it is a {family} model, and only Marian and T5 models are supported")
+        TransformersConverter(str(source)).convert(str(target / "model"), quantization="int8")
+        shutil.copyfile(source / _PIECES[family], target / "source.spm")
+    except Exception as error:  # transformers raises errors of every class.
+        raise GeotkError(f"could not convert the translation model: {error}") from error
+    (target / "family").write_text(family)
+
+
+@cache
+def _load(folder: Path, beam: int) -> tuple[str, Any, Decoder]:
+    from sentencepiece import SentencePieceProcessor
+
+    with home.loading(folder.name):
+        pieces = SentencePieceProcessor(model_file=str(folder / "source.spm"))
+        return (folder / "family").read_text(), pieces, Decoder(folder / "model", beam, 1.0)

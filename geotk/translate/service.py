@@ -1,0 +1,213 @@
+"""What the HTTP engines share: batches within limits, concurrent requests and back-off."""
+
+import os
+import random
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cached_property
+from typing import Any, ClassVar
+
+import httpx
+
+from geotk import home
+from geotk.errors import GeotkError, UsageError
+from geotk.text.sentences import cap_length, without_surrogates
+from geotk.text.spans import Link, Span
+from geotk.translate.translator import EngineSettings, Translation, Untranslatable
+
+_CONCURRENT_REQUESTS = 4
+_ATTEMPTS = 9  # With waits doubling from a quarter of a second, this outlasts a per-minute limit.
+_CONNECT_ATTEMPTS = 3
+_FIRST_WAIT_S, _LONGEST_WAIT_S = 0.25, 90.0
+
+Result = Translation | Untranslatable
+
+
+class Refusal(Exception):
+    """A reply that is not a translation."""
+
+
+class Busy(Refusal):
+    """Worth another try after a wait."""
+
+
+class BadRequest(Refusal):
+    """Something in this batch is too large or is otherwise refused."""
+
+
+class BadLanguage(Refusal):
+    """No text in this language will be translated."""
+
+
+class Service(ABC):
+    name: str
+    default_url: str
+    needs_key = True
+    max_items: int
+    max_chars: int
+    max_text_chars: int
+    codes: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, settings: EngineSettings) -> None:
+        self._variable = f"GEOTK_{self.name.upper()}"
+        self.url = (os.environ.get(f"{self._variable}_URL") or self.default_url).rstrip("/")
+        self.key = os.environ.get(f"{self._variable}_KEY", "").strip()
+        self._down: Untranslatable | None = None
+        self._stopped: GeotkError | None = None
+        self._refused_languages: dict[str, Untranslatable] = {}
+
+    @abstractmethod
+    def request(self, texts: list[str], lang: str | None) -> httpx.Request:
+        """`lang` is None for a text whose language the service must identify."""
+
+    @abstractmethod
+    def parse(self, texts: list[str], reply: Any) -> list[Translation]: ...
+
+    @abstractmethod
+    def refusal(self, status: int, reply: Any) -> Exception:
+        """What an error reply means. A GeotkError stops the run."""
+
+    def billable(self, text: str) -> int:
+        return len(text)
+
+    def prepare(self, lang: str) -> str:
+        return self.url
+
+    def translate(self, texts: Sequence[str], lang: str) -> Iterator[dict[str, Result]]:
+        self._check_setup()
+        parts = {
+            text: list(cap_length(text, Span(0, len(text)), self.max_text_chars)) for text in texts
+        }
+        sent = {text: [without_surrogates(span.of(text)) for span in parts[text]] for text in texts}
+        needed = list(dict.fromkeys(part for found in sent.values() for part in found))
+        done: dict[str, Result] = {}
+        with ThreadPoolExecutor(_CONCURRENT_REQUESTS) as pool:
+            futures = [
+                pool.submit(self._batch, batch, lang) for batch in self._batches(needed, lang)
+            ]
+            try:
+                for future in as_completed(futures):
+                    done |= future.result()
+                    ready = [text for text, found in sent.items() if all(p in done for p in found)]
+                    yield {t: _joined(parts[t], [done[p] for p in sent.pop(t)]) for t in ready}
+            except BaseException:
+                self._stopped = GeotkError("interrupted")
+                raise
+        if self._stopped:
+            raise self._stopped
+
+    def _check_setup(self) -> None:
+        if self.needs_key and not self.key:
+            raise UsageError(f"the {self.name} engine needs a key in {self._variable}_KEY")
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise UsageError(f"{self._variable}_KEY has characters that no key has")
+        if not self.url.startswith(("http://", "https://")):
+            raise UsageError(f"{self._variable}_URL must begin with http:// or https://")
+        if home.is_offline() and httpx.URL(self.url).host not in ("127.0.0.1", "localhost", "::1"):
+            raise UsageError(f"the {self.name} engine sends text away, which --offline forbids")
+
+    def _batches(self, texts: list[str], lang: str) -> Iterator[list[str]]:
+        batch: list[str] = []
+        chars = 0
+        for text in texts:
+            size = self.billable(text)
+            if batch and (
+                len(batch) == self.items_per_request(lang) or chars + size > self.max_chars
+            ):
+                yield batch
+                batch, chars = [], 0
+            batch.append(text)
+            chars += size
+        if batch:
+            yield batch
+
+    def items_per_request(self, lang: str) -> int:
+        return self.max_items
+
+    def _batch(self, texts: list[str], lang: str) -> dict[str, Result]:
+        if self._stopped:
+            return {}
+        if fault := self._down or self._refused_languages.get(lang):
+            return dict.fromkeys(texts, fault)
+        try:
+            return dict(zip(texts, self._send(texts, lang), strict=True))
+        except BadRequest as error:
+            if len(texts) > 1:
+                half = len(texts) // 2
+                return self._batch(texts[:half], lang) | self._batch(texts[half:], lang)
+            fault = Untranslatable(self._redacted(error))
+        except BadLanguage as error:
+            fault = self._refused_languages[lang] = Untranslatable(self._redacted(error))
+        except Busy as error:
+            fault = self._down = Untranslatable(self._redacted(error))
+        except GeotkError as error:
+            self._stopped = GeotkError(f"{self.name}: {self._redacted(error)}")
+            return {}
+        return dict.fromkeys(texts, fault)
+
+    def _send(self, texts: list[str], lang: str) -> list[Translation]:
+        request = self.request(texts, None if lang == "und" else self.codes.get(lang, lang))
+        attempt = 0
+        while True:
+            attempt += 1
+            wait = _FIRST_WAIT_S * 2 ** (attempt - 1) * random.uniform(1, 1.25)
+            try:
+                response = self._client.send(request)
+                if (asked := response.headers.get("Retry-After", "")).isdecimal():
+                    wait = float(asked)
+                return self._read(texts, response)
+            except httpx.HTTPError as error:
+                if attempt >= _CONNECT_ATTEMPTS:
+                    raise Busy(f"{request.url.host} cannot be reached ({error})") from None
+            except Busy:
+                if attempt >= _ATTEMPTS or self._stopped or self._down:
+                    raise
+            time.sleep(min(wait, _LONGEST_WAIT_S))
+
+    def _read(self, texts: list[str], response: httpx.Response) -> list[Translation]:
+        status = response.status_code
+        if status in (408, 429) or status >= 500:
+            raise Busy(f"the service kept answering HTTP {status}")
+        try:
+            if not response.is_success:
+                raise self.refusal(status, response.json())
+            translations = self.parse(texts, response.json())
+            if len(translations) != len(texts) or {type(t.text) for t in translations} != {str}:
+                raise ValueError("not one translation for each text")
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            kind = BadRequest if status in (200, 400, 413) else GeotkError
+            raise kind(f"an unexpected reply (HTTP {status}): {error}") from None
+        return translations
+
+    @cached_property
+    def _client(self) -> httpx.Client:
+        return httpx.Client()
+
+    def post(self, path: str, **parts: Any) -> httpx.Request:
+        timeout = httpx.Timeout(60, connect=3)
+        return self._client.build_request("POST", self.url + path, timeout=timeout, **parts)
+
+    def _redacted(self, error: Exception) -> str:
+        return (str(error).replace(self.key, "...") if self.key else str(error))[:400]
+
+
+def quota_spent(message: str) -> GeotkError:
+    return GeotkError(
+        f"the quota is spent or access is denied ({message}). Finished translations are cached, "
+        "so running again later pays only for the rest"
+    )
+
+
+def _joined(spans: list[Span], results: list[Result]) -> Result:
+    """The translation of a text that was sent in parts."""
+    text, engine, links = "", "", []
+    for span, result in zip(spans, results, strict=True):
+        if isinstance(result, Untranslatable) or len(results) == 1:
+            return result
+        text += " " * bool(text and not text[-1].isspace() and not result.text[:1].isspace())
+        for source, target in result.links or ():
+            links.append(Link(source.shifted(span.start), target.shifted(len(text))))
+        text, engine = text + result.text, result.engine
+    return Translation(text, engine, links or None)

@@ -1,0 +1,1 @@
+"""Where authors live: home cities, location-indicative words, classifiers, the model file."""

@@ -1,0 +1,40 @@
+"""What every way of locating users offers, and the settings of training."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from geotk.records import Record
+from geotk.users.linear import Floats
+from geotk.users.selection import MIN_USERS, Selector
+from geotk.users.table import Tabulator, UserTable
+from geotk.users.terms import Indices
+
+Method = Literal["blend", "nb", "logistic", "majority"]
+
+
+@dataclass(frozen=True)
+class Training:
+    method: Method = "blend"
+    selector: Selector = field(default_factory=Selector)
+    min_users: int = MIN_USERS
+    balance: float = 0.0
+    use_mentions: bool = True
+
+    @property
+    def tabulator(self) -> Tabulator:
+        is_blend = self.method == "blend"
+        return Tabulator(self.selector.paper, prefer_liw=not is_blend, everything=is_blend)
+
+
+class Classifier(Protocol):
+    def probabilities(self, table: UserTable) -> Floats:
+        """For each user, a calibrated probability of each of the model's cities."""
+
+    def evidence(self, table: UserTable, cities: Indices) -> list[Record]:
+        """For each user, the words, places and contacts that most favour the given city."""
+
+    def summary(self, lang: str) -> Record:
+        """What `train` reports about how the language's users are handled."""
+
+    def content(self) -> dict[str, Any]:
+        """All that the model file must hold to restore it."""

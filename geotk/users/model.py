@@ -1,0 +1,128 @@
+"""A trained locator of users: its cities, its classifier, and who it was trained on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from geotk.archive import reading_archive, write_archive
+from geotk.errors import GeotkError
+from geotk.geo.city import City, city_of
+from geotk.records import Record
+from geotk.users.blend import Blend
+from geotk.users.classifier import Classifier, Method, Training
+from geotk.users.network import Outsiders
+from geotk.users.per_language import PerLanguage
+from geotk.users.table import Labelled, Tabulator
+from geotk.users.terms import Indices, hashes
+
+_FORMAT = "geotk-users"
+
+
+@dataclass(frozen=True)
+class UserModel:
+    method: Method
+    paper: bool
+    balance: float
+    cities: list[City]
+    homes: dict[str, Indices]  # For each language, its training users in each city.
+    trained_on: NDArray[np.uint64]
+    classifier: Classifier
+
+    @classmethod
+    def train(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> "UserModel":
+        labelled = data if (data.labels >= 0).all() else data.rows(np.flatnonzero(data.labels >= 0))
+        if not len(labelled.labels):
+            raise GeotkError("there are no users with a home city to train on")
+        classifier: Classifier
+        if settings.method == "blend":
+            classifier = Blend.fit(labelled, settings, outsiders)
+        else:
+            classifier = PerLanguage.fit(labelled, settings)
+        langs = labelled.table.langs
+        homes = {
+            lang: np.bincount(labelled.labels[langs == lang], minlength=len(data.cities))
+            for lang in np.unique(langs).tolist()
+        }
+        trained_on = np.unique(hashes(labelled.table.users))
+        return cls(
+            settings.method,
+            settings.selector.paper,
+            settings.balance,
+            data.cities,
+            homes,
+            trained_on,
+            classifier,
+        )
+
+    @property
+    def tabulator(self) -> Tabulator:
+        return Tabulator(self.paper, everything=self.method == "blend")
+
+    def summaries(self) -> Iterator[Record]:
+        for lang, homes in sorted(self.homes.items(), key=lambda item: -item[1].sum()):
+            yield {
+                "lang": lang,
+                "method": self.method,
+                "users": int(homes.sum()),
+                "cities": int(np.count_nonzero(homes)),
+                "majority_city": self.cities[homes.argmax()].name,
+                "majority_share": round(float(homes.max() / homes.sum()), 4),
+                **self.classifier.summary(lang),
+            }
+
+    def save(self, path: Path) -> None:
+        cities = [city._asdict() for city in self.cities]
+        content = vars(self) | {"cities": cities, "classifier": self.classifier.content()}
+        write_archive(path, _FORMAT, {"users": len(self.trained_on)} | content)
+
+    @classmethod
+    def load(cls, path: Path) -> "UserModel":
+        with reading_archive(path, _FORMAT) as content:
+            cities = [city for item in content["cities"] if (city := city_of({"city": item}))]
+            classifier: Classifier
+            if content["method"] == "blend":
+                classifier = Blend.restore(content["classifier"], cities)
+            else:
+                classifier = PerLanguage.restore(content["classifier"], len(cities))
+            model = cls(
+                content["method"],
+                bool(content["paper"]),
+                float(content["balance"]),
+                cities,
+                {lang: homes.reshape(len(cities)) for lang, homes in content["homes"].items()},
+                content["trained_on"].astype(np.uint64, casting="no").ravel(),
+                classifier,
+            )
+            # Parts that do not fit each other should fail here, not in the middle of a run.
+            probes = [{"user": "", "lang": lang, "texts": []} for lang in (*model.homes, "und")]
+            if not np.isfinite(classifier.probabilities(Tabulator().table(probes))).all():
+                raise ValueError("its weights give no probabilities")
+            return model
+
+
+def training_homes(path: Path) -> dict[str, dict[str, int]]:
+    """For each language, its number of training users in each city."""
+    model = UserModel.load(path)
+    return {
+        lang: {
+            city.id: int(users) for city, users in zip(model.cities, homes, strict=True) if users
+        }
+        for lang, homes in model.homes.items()
+    }
+
+
+def refuse_much_smaller(path: Path, users: int) -> None:
+    """A killed earlier stage looks like a short input, and must not cost a good model."""
+    try:
+        with reading_archive(path, _FORMAT, arrays=False) as content:
+            before = int(content["users"])
+    except GeotkError:
+        return
+    if 2 * users < before:
+        raise GeotkError(
+            f"{path} was trained on {before:,} users and the input has only {users:,}; "
+            "it was left as it is (--force replaces it)"
+        )

@@ -1,0 +1,96 @@
+"""The `predict` command's work on records."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from geotk.geo.city import City, Level
+from geotk.records import Record
+from geotk.users.home_city import HomeCities, Post, check_post
+from geotk.users.linear import Floats
+from geotk.users.model import UserModel
+from geotk.users.terms import Indices, hashes, membership, positions
+
+_BATCH_CELLS = 2**21
+_GROUPED_USERS = 1000
+
+
+def is_post(record: Record) -> bool:
+    return record.get("texts") is None and record.get("liw") is None
+
+
+@dataclass(frozen=True)
+class Predictor:
+    model: UserModel
+    level: Level = "city"
+    min_confidence: float = 0
+    top: int = 0
+    explain: bool = False
+
+    def check(self, record: Record) -> None:
+        check_post(record) if is_post(record) else self.model.tabulator.check(record)
+
+    def split(self, records: list[Record]) -> tuple[list[Record], list[Post]]:
+        """Users with their predictions, and posts, which wait for their author's other posts."""
+        posts = HomeCities(None).read(list(filter(is_post, records)))
+        return self.annotate([record for record in records if not is_post(record)]), posts
+
+    def from_posts(self, batches: Iterable[list[Post]], notes: Counter[str]) -> Iterator[Record]:
+        users = (user for user in HomeCities(None).users(batches, notes) if isinstance(user, dict))
+        while batch := list(islice(users, _GROUPED_USERS)):
+            yield from self.annotate(batch)
+
+    def annotate(self, users: list[Record]) -> list[Record]:
+        step = max(_BATCH_CELLS // len(self.model.cities), 1)
+        for start in range(0, len(users), step):
+            self._annotate(users[start : start + step])
+        return users
+
+    def _annotate(self, users: list[Record]) -> None:
+        model, table = self.model, self.model.tabulator.table(users)
+        by_city = model.classifier.probabilities(table)
+        by_area = by_city @ membership(self._areas, self._areas.max() + 1)
+        ranked = np.argsort(-by_area * self._balance, axis=1, kind="stable")[:, : max(self.top, 1)]
+        seen = positions(model.trained_on, hashes(table.users)) >= 0
+        chosen = []
+        for user, cities, areas, order, in_training in zip(
+            users, by_city, by_area, ranked, seen, strict=True
+        ):
+            order = order[: max(np.count_nonzero(areas[order]), 1)]
+            best = [int(np.argmax(cities * (self._areas == area))) for area in order]
+            found = [
+                self._fields(model.cities[c], areas[a]) for c, a in zip(best, order, strict=True)
+            ]
+            for stale in ("candidates", "evidence", "in_training"):
+                user.pop(stale, None)
+            user["predicted"] = found[0] if areas[order[0]] >= self.min_confidence else None
+            if self.top:
+                user["candidates"] = found
+            if in_training:
+                user["in_training"] = True
+            chosen.append(best[0])
+        if self.explain:
+            for user, evidence in zip(
+                users, model.classifier.evidence(table, np.array(chosen)), strict=True
+            ):
+                user["evidence"] = evidence
+
+    def _fields(self, city: City, probability: float) -> Record:
+        fields = city.at(self.level)._asdict() | {"confidence": round(float(probability), 4)}
+        return fields if self.level == "city" else fields | {"level": self.level}
+
+    @cached_property
+    def _areas(self) -> Indices:
+        return np.unique(
+            [city.at(self.level).id for city in self.model.cities], return_inverse=True
+        )[1]
+
+    @cached_property
+    def _balance(self) -> Floats:
+        """Dividing by a power of each area's size lets small ones win more often."""
+        sizes = np.bincount(self._areas, sum(self.model.homes.values()))
+        return np.asarray(np.maximum(sizes, 1) ** -self.model.balance)
