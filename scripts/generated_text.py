@@ -59,7 +59,9 @@ def filled_patterns(rng: random.Random) -> Iterator[dict]:
                 parts, position = [], 0
                 for slot in SLOT.finditer(pattern):
                     parts.append((pattern[position : slot.start()], False))
-                    if slot[1] in table:
+                    if slot[1] == "short":
+                        parts.append((rng.choice(table["short"]), True))
+                    elif slot[1] in table:
                         parts.append((rng.choice(table[slot[1]].split("|")), False))
                     else:
                         parts.append((slot[2] or rng.choice(place_names(lang, slot[1])), True))

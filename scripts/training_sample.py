@@ -8,19 +8,19 @@ from pathlib import Path
 # Characters drawn from the records with a place and from those with none. Encoding is the cost
 # of training, so scripts that mBERT transfers to badly get the larger share.
 BUDGETS = {
-    "spans-ar-idrisi": (110_000, 25_000),
-    "spans-da-uner-ddt": (70_000, 30_000),
-    "spans-en-uner-ewt": (30_000, 25_000),
-    "spans-hr-uner-set": (90_000, 25_000),
-    "spans-ja-stockmark": (75_000, 30_000),
-    "spans-ko-klue": (40_000, 40_000),
-    "spans-pt-uner-bosque": (150_000, 45_000),
-    "spans-ru-factrueval": (85_000, 35_000),
-    "spans-sk-uner-snk": (13_000, 10_000),
-    "spans-sr-uner-set": (40_000, 10_000),
-    "spans-th-thainer": (130_000, 25_000),
-    "spans-tr-wikiner": (170_000, 45_000),
-    "spans-zh-uner-gsdsimp": (65_000, 25_000),
+    "spans-ar-idrisi": (130_000, 50_000),
+    "spans-da-uner-ddt": (85_000, 70_000),
+    "spans-en-uner-ewt": (30_000, 40_000),
+    "spans-hr-uner-set": (130_000, 80_000),
+    "spans-ja-stockmark": (75_000, 100_000),
+    "spans-ko-klue": (40_000, 90_000),
+    "spans-pt-uner-bosque": (210_000, 130_000),
+    "spans-ru-factrueval": (85_000, 90_000),
+    "spans-sk-uner-snk": (13_000, 20_000),
+    "spans-sr-uner-set": (40_000, 25_000),
+    "spans-th-thainer": (170_000, 50_000),
+    "spans-tr-wikiner": (235_000, 120_000),
+    "spans-zh-uner-gsdsimp": (65_000, 65_000),
 }
 
 

@@ -120,7 +120,7 @@ def _countries(
         )
         names = [*row["aliases"], *outlines.get(code, {}).get("names", [])]
         entry = Entry(place, list(other_names(n for n in names if n not in (code, row["iso3"]))))
-        entry.add(sources.territory_names()[code], Form.MAIN)
+        entry.add(sources.territory_names()[code])
         demonyms = re.split(r",\s*|/", row.get("demonym") or "")
         entry.add([*demonyms, *(f"{name}s" for name in demonyms if name)], Form.DEMONYM)
         yield entry
@@ -198,7 +198,7 @@ def _behind_its_seat(entry: Entry, towns: list[Place]) -> Entry:
 def _features(natural_earth: list[Row], areas: list[Entry]) -> Iterator[Entry]:
     """Seas, rivers, mountains and regions, less the islands that are also a country or province."""
     governed = {(area.place.country, name_key(area.place.name)) for area in areas}
-    countries = {key for area in areas if area.place.kind is Kind.COUNTRY for key in _keys(area)}
+    countries = {name_key(area.place.name) for area in areas if area.place.kind is Kind.COUNTRY}
     for row in natural_earth:
         kind, key = Kind(row["kind"]), name_key(row["name"])
         if kind is Kind.COUNTRY and row["country"] == "-99":
@@ -217,10 +217,6 @@ def _features(natural_earth: list[Row], areas: list[Entry]) -> Iterator[Entry]:
             radius_km=row["radius_km"],
         )
         yield Entry(place, list(other_names(name for name in row["names"] if not name.isupper())))
-
-
-def _keys(entry: Entry) -> set[str]:
-    return {name_key(name) for name, form in entry.names if form is Form.MAIN}
 
 
 def _regions(entries: list[Entry]) -> list[Entry]:

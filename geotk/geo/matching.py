@@ -21,10 +21,12 @@ _FORM_COST = {
     Form.DEMONYM: 0.5,
     Form.SOUND: 2.0,
 }
-_FOREIGN_NAME_COST = 1.2  # English text nearly always uses a town's main name.
+_FOREIGN_NAME_COST = 1.2  # English text nearly always uses a place's main name.
 _INFLECTED_COST = 0.5
 _GENERIC_COST = 0.5
 _WRONG_KIND_COST = 1.8
+_SPACING_COST = 2.0
+_DIVISIBLE_PROMINENCE = 5.0  # Only sizeable places are spoken of as having a north or a south.
 _MIN_LIKENESS = 0.78
 _MAX_NAME_CHARS = 120
 _INSIDE_NAMES = frozenset("-.'·・")
@@ -137,18 +139,25 @@ def _by_spelling(
         for place, form in gazetteer.named(key):
             if form is not Form.CODE or (is_code and not inflected):
                 cost = _form_cost(place, form, name, lang) + _kind_cost(place, kind)
+                cost += _SPACING_COST * (form is Form.MAIN and _is_run_together(place.name, name))
                 yield Candidate(place, place.prominence - cost - inflected * _INFLECTED_COST)
     for rest, stated in without_generic(stem if apostrophe and suffix.islower() else name, lang):
         if generics:
             # A whole name that the gazetteer has, like West Virginia, is seldom a part of another.
             cost = _GENERIC_COST + 2 * any(map(gazetteer.named, keys))
             for place, fit in _by_spelling(gazetteer, rest, lang, stated or kind, generics - 1):
-                if stated is None or _kind_cost(place, stated) < _WRONG_KIND_COST:
+                has_parts = place.prominence >= _DIVISIBLE_PROMINENCE
+                if _kind_cost(place, stated) < _WRONG_KIND_COST if stated else has_parts:
                     yield Candidate(place, fit - cost)
 
 
+def _is_run_together(main_name: str, written: str) -> bool:
+    """Keys ignore spaces, but White House is unlikely to mean Whitehouse."""
+    return " " in written and main_name.isalpha() and name_key(main_name) == name_key(written)
+
+
 def _form_cost(place: Place, form: Form, name: str, lang: str) -> float:
-    if form is Form.OTHER and place.kind is Kind.CITY and lang == "en":
+    if form is Form.OTHER and place.kind in (Kind.CITY, Kind.COUNTRY) and lang == "en":
         return _FOREIGN_NAME_COST
     if form is Form.CODE and place.kind is Kind.CITY:
         return _FOREIGN_NAME_COST + 2 * (not name.isupper())  # Most of these are airport codes.

@@ -15,6 +15,9 @@ from geotk.places.entities import GROUP, OTHER, OUTSIDE, PERSON, PLACE, Entity, 
 from geotk.places.mention import MIN_SCORE, Mention, Text, Via, without_overlaps
 from geotk.text.spans import Span
 
+# Even a sure span can have the wrong boundaries, or be a building, the more so if it is not listed.
+_LISTED_CEILING, _UNLISTED_CEILING = 0.95, 0.62
+
 
 class EnglishRecognizer:
     def __init__(self, gazetteer: Gazetteer, demonyms: bool = False) -> None:
@@ -28,67 +31,97 @@ class EnglishRecognizer:
     def _document(self, sentences: list[Tagged]) -> list[Mention]:
         entities = [_completed(entity) for tagged in sentences for entity in tagged.entities()]
         votes = _votes(entities)
-        mentions = [
-            _mention(entity, score)
-            for entity in entities
-            if (score := _place_score(entity, votes[entity.key])) >= MIN_SCORE
-        ]
+        scored = [(entity, self._score(entity, votes[entity.key])) for entity in entities]
+        places = [(entity, score) for entity, score in scored if score >= MIN_SCORE]
+        known = {entity.key for entity, _ in places}
+        mentions = [_mention(entity, score) for entity, score in places if entity.name]
         for tagged in sentences:
             mentions += self._hashtags(tagged)
+        mentions += [_mention(entity, score) for entity, score in places if not entity.name]
         for entity in entities:
-            mentions += self._parts(entity)
+            mentions += self._parts(entity, known)
         return without_overlaps(mentions)
+
+    def _score(self, entity: Entity, votes: Vectors) -> float:
+        """The tagger's view here and across the document, moved by what the gazetteer knows."""
+        evidence = -1.0
+        if name := entity.name:
+            place, form = name.best
+            if form is Form.DEMONYM:
+                evidence = -2
+            elif self._is_distinctive(entity, name):
+                evidence = 0.8 * (place.prominence - 2.5)
+        odds = 0.5 * _log_odds(entity.types[PLACE], 1e-4) + 0.5 * _log_odds(votes[PLACE], 0.01)
+        ceiling = _LISTED_CEILING if name else _UNLISTED_CEILING
+        return ceiling / (1 + math.exp(-0.7 * (odds + evidence)))
 
     def _hashtags(self, tagged: Tagged) -> Iterator[Mention]:
         """Hashtags stand outside a sentence's grammar, where the tagger has little to go on."""
         words = tagged.sentence.words
         for name in _longest_first(tagged.sentence.names):
             entity = Entity(tagged, name.first, name.last)
-            whole = not any(
-                0 <= i < len(words) and words[i].in_hashtag and words[i].form.isalpha() and touches
-                for i, touches in (
-                    (name.first - 1, words[name.first - 1].end == name.span.start),
-                    (name.last + 1, words[(name.last + 1) % len(words)].start == name.span.end),
-                )
-            )
-            if (
-                whole
-                and all(word.in_hashtag for word in entity.words)
-                and self._is_plain(entity, name, 5)
-            ):
-                yield _mention(entity, 0.8)
+            if all(word.in_hashtag for word in entity.words) and self._is_plain(entity, name, 5):
+                beside = words[max(name.first - 1, 0) : name.last + 2]
+                edges = (word for word in beside if word not in entity.words and word.in_hashtag)
+                joined = any(w.end == name.span.start or w.start == name.span.end for w in edges)
+                if not joined:
+                    yield _mention(entity, 0.8)
 
-    def _parts(self, entity: Entity) -> Iterator[Mention]:
+    def _parts(self, entity: Entity, known: set[str]) -> Iterator[Mention]:
         """Places and demonyms inside a name that is not itself a place: US-led, French Open."""
         kind = int(entity.types.argmax())
         if kind == PERSON:
             return
+        tried: list[Span] = []
         for name in _longest_first(entity.tagged.sentence.names):
-            if entity.first <= name.first and name.last <= entity.last:
-                part = Entity(entity.tagged, name.first, name.last)
-                if any(form is Form.DEMONYM for _, form in name.named):
-                    if self._demonyms and kind != GROUP:
-                        yield _mention(part, 0.85, is_demonym=True)
-                elif kind == OTHER and entity.word_at(name.last + 1) == "-":
-                    if self._is_plain(part, name, 5):
-                        yield _mention(part, 0.85)
-                elif self._demonyms and part != entity and self._is_plain(part, name, 4):
-                    yield _mention(part, 0.6)
+            inside = entity.first <= name.first and name.last <= entity.last
+            if not inside or any(map(name.span.overlaps, tried)):
+                continue
+            tried.append(name.span)
+            part = Entity(entity.tagged, name.first, name.last)
+            if any(form is Form.DEMONYM for _, form in name.named):
+                if self._demonyms:
+                    yield _mention(part, 0.6 if kind == GROUP else 0.85, is_demonym=True)
+            elif kind == OTHER and entity.word_at(name.last + 1) == "-":
+                if self._is_plain(part, name, 3):
+                    yield _mention(part, 0.85)
+            elif self._demonyms and part != entity and part.key in known:
+                yield _mention(part, 0.75)
+            elif self._demonyms and part != entity and self._is_namesake(part, name, entity):
+                yield _mention(part, 0.55)
         if self._demonyms and kind == OTHER and demonym_candidates(self._gazetteer, entity.key):
             yield _mention(entity, 0.7, is_demonym=True)
 
-    def _is_plain(self, entity: Entity, name: NameMatch, prominence: float) -> bool:
-        """Whether the words are the main name of a place this well known, and little else."""
+    def _is_namesake(self, part: Entity, name: NameMatch, whole: Entity) -> bool:
+        """Whether an institution is called after the place: Leeds City Council, Bank of Ghana."""
+        rest = whole.words[part.last - whole.first + 1 :]
+        leads = part.first == whole.first and all(self._tagger.reader.is_word(w.form) for w in rest)
+        follows = not rest and part.word_at(part.first - 1) == "of"
+        least = 3 if part.first < part.last else 4.5
+        return (leads or follows) and self._is_plain(part, name, least)
+
+    def _is_distinctive(self, entity: Entity, name: NameMatch) -> bool:
+        """Whether the name is more than an everyday word that some village is also called."""
+        is_word = entity.first == entity.last and self._tagger.reader.is_word(entity.words[0].form)
         place, form = name.best
-        common = entity.first == entity.last and self._tagger.reader.is_common(entity.words[0].form)
-        usual = form is Form.MAIN or place.kind in (Kind.COUNTRY, Kind.PROVINCE)
+        if len(entity.key) <= 3 and entity.key.upper() == "".join(w.form for w in entity.words):
+            return form is Form.CODE and place.kind is not Kind.CITY or place.prominence > 7
+        return not is_word or place.prominence > 6.5
+
+    def _is_plain(self, entity: Entity, name: NameMatch, prominence: float) -> bool:
+        """Whether the words are the usual name of a place this well known, and little else."""
+        place, form = name.best
         return (
-            usual
+            (form is Form.MAIN or place.kind is Kind.COUNTRY or place.kind is Kind.PROVINCE)
             and form is not Form.DEMONYM
             and entity.words[0].form[0].isupper()
-            and not (common and place.kind is not Kind.COUNTRY)
+            and self._is_distinctive(entity, name)
             and place.prominence >= prominence
         )
+
+
+def _log_odds(probability: float, floor: float) -> float:
+    return math.log((probability + floor) / (1 - probability + floor))
 
 
 def _longest_first(names: list[NameMatch]) -> list[NameMatch]:
@@ -122,18 +155,6 @@ def _votes(entities: list[Entity]) -> dict[str, Vectors]:
         if entity.first < entity.last and entity.types[PERSON] > 0.8:
             uses[Entity(entity.tagged, entity.last, entity.last).key] += [entity.types] * 2
     return {key: np.mean(types, axis=0) for key, types in uses.items()}
-
-
-def _place_score(entity: Entity, votes: Vectors) -> float:
-    own = entity.types
-    odds = (own[PLACE] + 1e-4) / (1 - own[PLACE] + 1e-4)
-    usual = (votes[PLACE] + 0.02) / (1 - votes[PLACE] + 0.02)
-    evidence = -0.5
-    if name := entity.name:
-        place, form = name.best
-        evidence = -2 if form is Form.DEMONYM else 0.8 * (place.prominence - 2.5)
-    score = 0.55 * math.log(odds) + 0.45 * math.log(usual) + evidence
-    return 1 / (1 + math.exp(-0.6 * score))
 
 
 def _mention(entity: Entity, score: float, is_demonym: bool = False) -> Mention:

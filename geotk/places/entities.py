@@ -29,31 +29,31 @@ class Tagged:
     begins: Vectors
 
     def entities(self) -> Iterator["Entity"]:
+        run: list[int] = []
+        for index in np.flatnonzero(self.types[:, OUTSIDE] < 0.6).tolist():
+            if run and not (run[-1] == index - 1 and self._continues(index)):
+                yield from self._trimmed(run)
+                run = []
+            run.append(index)
+        yield from self._trimmed(run)
+
+    def _continues(self, index: int) -> bool:
+        before, word = self.sentence.words[index - 1 : index + 1]
+        if word.form in ",/()" or before.form in ",/()":
+            return False
+        if before.end == word.start and "." in (before.form, word.form):
+            return True
+        kinds = self.types[index - 1 : index + 1, 1:].argmax(axis=1)
+        return bool(self.begins[index] < 0.5 and (kinds[0] == kinds[1] or before.end == word.start))
+
+    def _trimmed(self, run: list[int]) -> Iterator["Entity"]:
+        """A name begins and ends with a capital or a figure, not with "the state of" or "'s"."""
         words = self.sentence.words
-        named = self.types[:, OUTSIDE] < 0.6
-        kinds = self.types[:, 1:].argmax(axis=1)
-        first = None
-        for index in range(len(words) + 1):
-            goes_on = index < len(words) and named[index]
-            if first is not None and goes_on:
-                attached = words[index - 1].end == words[index].start
-                goes_on = self.begins[index] < 0.5 and (
-                    kinds[index] == kinds[index - 1] or attached
-                )
-                goes_on = goes_on and words[index].form not in ",/()"
-            if first is not None and not goes_on:
-                last = index - 1
-                while not words[last].form[0].isalnum():
-                    last -= 1
-                yield Entity(self, first, last)
-                first = None
-            if (
-                first is None
-                and index < len(words)
-                and named[index]
-                and words[index].form[0].isalnum()
-            ):
-                first = index
+        edges = [i for i in run if words[i].form[0].isalnum() and not words[i].form.islower()]
+        if len(edges) > 1 and len(words[edges[0]].form) == 1 and words[edges[0] + 1].form == "-":
+            edges.pop(0)  # The party of a legislator: D-Ohio.
+        if edges:
+            yield Entity(self, edges[0], edges[-1])
 
 
 @dataclass(frozen=True)

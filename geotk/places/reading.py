@@ -53,6 +53,10 @@ class Reader:
         """Whether the word is mostly written in lower case."""
         return self.usual_case(word.lower()) == word.lower()
 
+    def is_word(self, word: str) -> bool:
+        """Whether the word is frequent in lower case too, as Bank and Valley are."""
+        return self._encoder.rank(word.lower()) is not None
+
     def _usual_case(self, lower: str) -> str | None:
         """The most frequent spelling of the word, if the encoder knows it whole."""
         forms = (lower, lower.capitalize(), lower.upper())

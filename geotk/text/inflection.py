@@ -59,7 +59,7 @@ BY_LANGUAGE = {
 BY_SCRIPT = {
     "CYRILLIC": _EAST_SLAVIC,
     "ARABIC": Inflection(
-        "ا>ه ه>ا ي",
+        "ا>ه ه>ا",
         prefixes="و ب ل ف ك وب ول فب لل>ال ولل>ال ال وال بال >ال",
     ),
     "HEBREW": Inflection(prefixes="ב ל מ ו ה ש וב ול ומ שב ב>ה ל>ה"),

@@ -1,5 +1,6 @@
 """Sentence boundaries, with a cap on length for texts that have no punctuation."""
 
+import re
 from collections.abc import Iterator
 
 import sentencex
@@ -8,6 +9,8 @@ from geotk.text.spans import Span
 
 # Longer than almost any real sentence, and short enough for a translation model to finish.
 MAX_SENTENCE_CHARS = 700
+# Thai ends no sentence with a full stop, and a full stop with no space after it seldom ends one.
+_ABBREVIATION = re.compile(r"[\u0e00-\u0e7f]\. ?\Z|\w\.\Z")
 
 
 def without_surrogates(text: str) -> str:
@@ -19,6 +22,7 @@ def split_sentences(text: str, lang: str, max_chars: int = MAX_SENTENCE_CHARS) -
     """Spans that together hold every non-space character of the text."""
     safe = without_surrogates(text)
     cuts = [found["end_index"] for found in sentencex.get_sentence_boundaries(lang, safe)]
+    cuts = [cut for cut in cuts if not _ABBREVIATION.search(safe, max(cut - 4, 0), cut)]
     sentences = [Span(*ends) for ends in zip([0, *cuts], [*cuts, len(text)], strict=True)]
     parts = (part.trimmed(text) for span in sentences for part in cap_length(text, span, max_chars))
     return [part for part in parts if part.start < part.end]

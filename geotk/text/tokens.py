@@ -60,11 +60,14 @@ def tokens(text: str) -> list[str]:
     return found
 
 
-def count_words(found: Iterable[str], paper: bool = False) -> dict[str, int]:
-    """Alphabetic words of three or more letters. The paper drops hashtags; we keep their words."""
+def count_words(found: Iterable[str], paper: bool = False, short: bool = False) -> dict[str, int]:
+    """Alphabetic words of three or more letters. The paper drops hashtags; we keep their words.
+
+    `short` adds the likes of nj, 305 and l8r, which are often local.
+    """
     counts: dict[str, int] = {}
     for token, count in Counter(found).items():
-        for word in _words(token, paper):
+        for word in _words(token, paper) or (_short_words(token) if short else ()):
             counts[word] = counts.get(word, 0) + count
     return counts
 
@@ -80,6 +83,12 @@ def _words(token: str, paper: bool) -> tuple[str, ...]:
     if any(map(is_unspaced, token)):
         parts = _SCRIPT_RUN.findall(token)
     return tuple(word for part in parts if part for word in _run_words(part))
+
+
+def _short_words(token: str) -> tuple[str, ...]:
+    """Longer numbers could be telephone numbers, and do not belong in a model file."""
+    word = token.lstrip("#")
+    return (word,) if word.isascii() and len(word) <= 12 and sum(map(str.isdigit, word)) <= 3 else ()
 
 
 def _run_words(run: str) -> list[str]:

@@ -1,1 +1,145 @@
-class Blend: ...
+"""The default classifier: words, n-grams, place names and the mention graph, weighed together."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from geotk.geo.city import City
+from geotk.records import Record
+from geotk.users.atlas import Atlas
+from geotk.users.classifier import Training, strongest
+from geotk.users.geography import Geography
+from geotk.users.linear import Floats, softmax
+from geotk.users.network import Network, Outsiders, edges_of
+from geotk.users.selection import POOLED, folds
+from geotk.users.signals import Inputs, Signals
+from geotk.users.table import Labelled, UserTable
+from geotk.users.terms import Indices, hashes, numbered, positions, row_numbers
+from geotk.users.weighing import choices, fit_weights, starting_weights
+
+_VALIDATION_USERS = 6000
+_BATCH_CELLS = 2**19
+_ONE_LANGUAGE = 0.95  # A language with this share of the users is the pool.
+
+
+@dataclass(frozen=True)
+class Blend:
+    geography: Geography
+    words: list[str]
+    signals: Signals
+    weights: dict[str, float]
+    mention_counts: dict[str, list[int]]  # By language: mentions, and those that lead somewhere.
+
+    @classmethod
+    def fit(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> "Blend":
+        geography, table = Geography(data.cities), data.table
+        sizes = np.bincount(data.labels, minlength=len(data.cities))
+        # A word that one user alone has written could identify them, and seldom recurs.
+        shared = np.flatnonzero(np.bincount(table.words.counts.indices) > 1)
+        inputs = Inputs.of(table, table.words.counts[:, shared], Atlas(geography, sizes / sizes.sum()))
+        langs, users = np.unique(table.langs, return_counts=True)
+        own = (users >= settings.min_users) & (users < _ONE_LANGUAGE * users.sum()) & (langs != "und")
+        others = outsiders.edges if settings.use_mentions else None
+        held_out = []
+        for training, validation in folds(data, _VALIDATION_USERS):
+            # Held-out users lose their labels. They keep their links only if, as unlabelled users
+            # were given, the users to be located are likely to have theirs in the graph too.
+            known = others and [*others, edges_of(table.rows(validation))]
+            fold = Signals.fit(inputs.rows(training), data.labels[training], geography, langs[own].tolist(), known)
+            for rows in np.array_split(validation, -(-len(validation) * len(sizes) // _BATCH_CELLS)):
+                held_out.append(choices(dict(fold.scores(inputs.rows(rows), geography)), data.labels[rows]))
+        signals = Signals.fit(inputs, data.labels, geography, langs[own].tolist(), others)
+        if held_out:
+            weights = fit_weights(held_out)
+        else:
+            weights = starting_weights(dict(signals.scores(inputs.rows(np.arange(1)), geography)))
+        words = [table.words.vocabulary[column] for column in shared]
+        return cls(geography, words, signals, weights, _mention_counts(table, signals.network))
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return numbered(self.words)
+
+    @cached_property
+    def _atlas(self) -> Atlas:
+        return Atlas(self.geography, self.signals.priors[POOLED])
+
+    def _inputs(self, table: UserTable) -> Inputs:
+        return Inputs.of(table, table.words.over(self._columns), self._atlas)
+
+    def probabilities(self, table: UserTable) -> Floats:
+        total = np.zeros((len(table), len(self.geography.cities)), np.float32)
+        for name, scores in self.signals.scores(self._inputs(table), self.geography):
+            total += np.float32(self.weights[name]) * scores
+        return softmax(total.astype(np.float64))
+
+    def evidence(self, table: UserTable, cities: Indices) -> list[Record]:
+        inputs, signals = self._inputs(table), self.signals
+        near = self.geography.kernels[0]
+        names, word_tables = signals.name_weights(inputs).tocsr(), list(signals.text_tables(inputs))[:3]
+        found = []
+        for row, city in enumerate(cities):
+            nearby, words = near[[city]].toarray().ravel(), inputs.words[[row]].indices
+            odds = signals.odds.get(table.langs[row], signals.odds[POOLED])
+            pull = np.zeros(len(words))
+            for _, number, _, level in word_tables:
+                weights = odds[number][words].toarray()[:, level]
+                pull += weights[:, city] - weights @ signals.priors[POOLED]
+            own = names[[row]]
+            places = [table.names.vocabulary[column] for column in own.indices]
+            support = [*own.data * (inputs.name_cities[own.indices] @ nearby), *inputs.profiles[[row]] @ nearby]
+            found.append(
+                {
+                    "words": strongest([self.words[word] for word in words], pull),
+                    "places": strongest([*places, table.locations[row]], np.array(support)),
+                    "contacts": self._contacts(table, row, nearby),
+                }
+            )
+        return found
+
+    def _contacts(self, table: UserTable, row: int, nearby: Floats) -> list[Record]:
+        """The user's own handle stands for those who mention them."""
+        if not (network := self.signals.network):
+            return []
+        mentioned = (table.mentions.vocabulary[column] for column in table.mentions.counts[[row]].indices)
+        handles = list(dict.fromkeys([*mentioned, table.handles[row]]))
+        accounts = positions(network.accounts, hashes(handles))
+        support = (network.homes[accounts] + network.spread[accounts]) @ nearby * (accounts >= 0)
+        return strongest([f"@{handle}" for handle in handles], support)
+
+    def summary(self, lang: str) -> Record:
+        mentions, matched = self.mention_counts.get(lang, (0, 0))
+        return {
+            "model": lang if lang in self.signals.odds else POOLED,
+            "words": int(np.count_nonzero(np.diff(self.signals.odds.get(lang, self.signals.odds[POOLED])[0].indptr))),
+            "mentions": mentions,
+            "matched_mentions": matched,
+        }
+
+    def content(self) -> dict[str, Any]:
+        network = self.signals.network
+        signals = vars(self.signals) | {"network": network and vars(network)}
+        return {"words": self.words, "signals": signals, "weights": self.weights, "mention_counts": self.mention_counts}
+
+    @classmethod
+    def restore(cls, content: dict[str, Any], cities: list[City]) -> "Blend":
+        signals = Signals(**content["signals"])
+        network = content["signals"]["network"] and Network(**content["signals"]["network"])
+        return cls(Geography(cities), **content | {"signals": replace(signals, network=network)})
+
+
+def _mention_counts(table: UserTable, network: Network | None) -> dict[str, list[int]]:
+    """A mention is matched if its account is a training user or is linked to another account."""
+    if network is None:
+        return {}
+    edges, counts = edges_of(table), table.mentions.counts
+    accounts = positions(network.accounts, edges[:, 1])
+    leads_on = (network.links > 1) | (np.diff(network.homes.indptr) > 0)
+    matched = (accounts >= 0) & leads_on[accounts] & (edges[:, 0] != edges[:, 1])
+    langs = table.langs[row_numbers(counts)]
+    return {
+        lang: [int(counts.data[langs == lang].sum()), int(counts.data[matched & (langs == lang)].sum())]
+        for lang in np.unique(langs).tolist()
+    }

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+import numpy as np
+
 from geotk.records import Record
 from geotk.users.linear import Floats
 from geotk.users.selection import MIN_USERS, Selector
@@ -10,6 +12,8 @@ from geotk.users.table import Tabulator, UserTable
 from geotk.users.terms import Indices
 
 Method = Literal["blend", "nb", "logistic", "majority"]
+
+_EVIDENCE_ITEMS = 10
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,8 @@ class Classifier(Protocol):
 
     def content(self) -> dict[str, Any]:
         """All that the model file must hold to restore it."""
+
+
+def strongest(names: list[str], pull: Floats) -> list[Record]:
+    best = np.argsort(-pull, kind="stable")[:_EVIDENCE_ITEMS]
+    return [{"text": names[i], "weight": round(float(pull[i]), 3)} for i in best if pull[i] > 5e-4]

@@ -10,7 +10,7 @@ import numpy as np
 
 from geotk.errors import GeotkError
 from geotk.records import Record
-from geotk.users.classifier import Training
+from geotk.users.classifier import Training, strongest
 from geotk.users.linear import (
     LOGISTIC_CELLS,
     Floats,
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 _FITS = {"nb": fit_naive_bayes, "logistic": fit_logistic, "majority": fit_majority}
 _SHARPNESSES = np.geomspace(0.01, 30, 60)
 _CALIBRATION_USERS = 400
-EVIDENCE_ITEMS = 10
 
 
 @dataclass(frozen=True)
@@ -173,6 +172,3 @@ class PerLanguage:
         return cls(models, city_count)
 
 
-def strongest(names: list[str], pull: Floats) -> list[Record]:
-    best = np.argsort(-pull, kind="stable")[:EVIDENCE_ITEMS]
-    return [{"text": names[i], "weight": round(float(pull[i]), 3)} for i in best if pull[i] > 5e-4]

@@ -96,15 +96,13 @@ class Tabulator:
                 text = tokens.plain_text(record.get("texts") or (), keep_check_ins=self.paper)
                 found = tokens.tokens(text)
             words.append(
-                record["liw"] if self._uses_liw(record) else tokens.count_words(found, self.paper)
+                record["liw"] if self._uses_liw(record) else tokens.count_words(found, self.paper, self.everything)
             )
             mentions.append(Counter(tokens.mentions(text)) if self.everything else {})
             names.append(names_in(found) if self.everything else {})
         return UserTable(
             np.array([str(record["user"]) for record in records], object),
-            np.array(
-                [str(r.get("handle") or r["user"]).lstrip("@").lower() for r in records], object
-            ),
+            np.array(list(map(handle_of, records)), object),
             np.array([record.get("location") for record in records], object),
             np.array(_languages(records), str),
             *map(Terms.of, (words, mentions, names)),
@@ -116,6 +114,10 @@ class Tabulator:
 
     def _uses_liw(self, record: Record) -> bool:
         return record.get("liw") is not None and (self.prefer_liw or record.get("texts") is None)
+
+
+def handle_of(record: Record) -> str:
+    return str(record.get("handle") or record["user"]).lstrip("@").lower()
 
 
 def _languages(records: list[Record]) -> list[str]:

@@ -1,0 +1,61 @@
+"""Place names spread over a model's cities, by the gazetteer alone."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from geotk.geo.distance import distance_km
+from geotk.geo.matching import Candidate
+from geotk.geo.place import Kind
+from geotk.users.geography import Geography
+from geotk.users.linear import Floats
+from geotk.users.place_names import places_named, places_of_profile
+from geotk.users.terms import Indices, Sparse
+
+_LOCAL_KM = 60
+
+
+class Atlas:
+    def __init__(self, geography: Geography, sizes: Floats) -> None:
+        self._geography = geography
+        self._sizes = sizes + 1e-6
+        self._countries = np.array([city.country for city in geography.cities], object)
+        self._regions = np.array([city.region for city in geography.cities], object)
+        self._name = lru_cache(maxsize=50_000)(lambda key: self._spread(places_named(key)))
+
+    def _spread(self, found: list[Candidate]) -> tuple[Indices, Floats]:
+        total = np.zeros(len(self._sizes))
+        odds = 10.0 ** (0.7 * np.array([fit for _, fit in found]))
+        for (place, _), weight in zip(found, odds, strict=True):
+            inside = self._countries == place.country
+            if place.kind is Kind.PROVINCE:
+                inside &= self._regions == place.region
+            if place.kind in (Kind.COUNTRY, Kind.PROVINCE) and inside.any():
+                total += weight * inside * self._sizes / self._sizes[inside].sum()
+            elif place.kind is not Kind.COUNTRY:
+                km = distance_km(place.lat, place.lon, self._geography.lat, self._geography.lon)
+                if km.min() < 2 * _LOCAL_KM + place.radius_km:
+                    near = np.exp((km.min() - km) / (15 + place.radius_km / 4))
+                    total += weight * near / near.sum()
+        cities = np.flatnonzero(total > 0.002 * total.sum())
+        return cities, total[cities] / (total.sum() or 1)
+
+    def _stacked(self, rows: list[tuple[Indices, Floats]]) -> Sparse:
+        pointers = np.cumsum([0, *(len(cities) for cities, _ in rows)])
+        cities, shares = (
+            np.concatenate(parts) for parts in zip(*rows, self._spread([]), strict=True)
+        )
+        return sparse.csr_array((shares, cities, pointers), (len(rows), len(self._sizes)))
+
+    def names(self, keys: list[str]) -> Sparse:
+        return self._stacked(list(map(self._name, keys)))
+
+    def profiles(self, locations: NDArray[np.object_]) -> Sparse:
+        rows = {
+            text: self._spread(places_of_profile(text) if text else []) for text in set(locations)
+        }
+        return self._stacked([rows[text] for text in locations])
+
+

@@ -1,0 +1,185 @@
+"""The signals that `blend` weighs: each gives every user a score for every city."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from geotk.users.atlas import Atlas
+from geotk.users.geography import Geography
+from geotk.users.linear import Floats
+from geotk.users.network import Hashes, Network
+from geotk.users.selection import POOLED
+from geotk.users.table import UserTable
+from geotk.users.term_odds import term_odds
+from geotk.users.terms import (
+    Indices,
+    Sparse,
+    membership,
+    presence,
+    row_numbers,
+    scale_rows,
+    with_values,
+)
+
+_GRAM_CHARS = 4
+_GRAM_BUCKETS = 2**18
+_PRIOR_USERS = 3  # How many users' worth of the pooled spread each language starts from.
+_PRIOR_VOTES = 3  # The votes for a city are weighed against this many spread like all users.
+_NAME_TRUST, _NAME_USERS = 0.25, 3
+_SCALES = ("city", "near", "far")
+_LEVELS = ("city", "area", "zone")
+
+
+def gram_matrix(words: list[str]) -> Sparse:
+    """Words by their hashed character n-grams, which tell of dialect spellings and hashtags."""
+    padded = [f" {word} " for word in words]
+    codes = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), "<u4").astype(
+        np.uint64
+    )
+    owners = np.repeat(np.arange(len(words)), list(map(len, padded)))
+    starts = np.flatnonzero(owners[: 1 - _GRAM_CHARS] == owners[_GRAM_CHARS - 1 :])
+    mixed = np.zeros(len(starts), np.uint64)
+    for offset in range(_GRAM_CHARS):
+        mixed = (mixed + codes[starts + offset]) * np.uint64(0x9E3779B97F4A7C15)
+    buckets = (mixed >> np.uint64(40)).astype(np.int32) % _GRAM_BUCKETS
+    entries = (np.ones(len(starts), np.float32), (owners[starts].astype(np.int32), buckets))
+    return sparse.csr_array(entries, (len(words), _GRAM_BUCKETS))
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A table in the columns of a model."""
+
+    table: UserTable
+    words: Sparse
+    grams: Sparse
+    names: Sparse  # In the table's own columns.
+    name_cities: Sparse
+    profiles: Sparse
+
+    @classmethod
+    def of(cls, table: UserTable, words: Sparse, atlas: Atlas) -> "Inputs":
+        grams = presence(table.words.counts @ gram_matrix(table.words.vocabulary))
+        cities = atlas.names(table.names.vocabulary)
+        return cls(
+            table,
+            presence(words),
+            grams,
+            table.names.counts,
+            cities,
+            atlas.profiles(table.locations),
+        )
+
+    def rows(self, indices: Indices) -> "Inputs":
+        return Inputs(
+            self.table.rows(indices),
+            self.words[indices],
+            self.grams[indices],
+            self.names[indices],
+            self.name_cities,
+            self.profiles[indices],
+        )
+
+
+@dataclass(frozen=True)
+class Signals:
+    levels: list[Indices]
+    priors: dict[str, Floats]
+    odds: dict[str, list[Sparse]]  # By language: words at each level, then n-grams at each level.
+    name_trust: dict[str, float]
+    network: Network | None
+
+    @classmethod
+    def fit(
+        cls,
+        inputs: Inputs,
+        labels: Indices,
+        geography: Geography,
+        own_langs: list[str],
+        others: list[Hashes] | None,
+    ) -> "Signals":
+        """With `others` None, mentions are not used."""
+        total, langs = len(geography.cities), inputs.table.langs
+        sizes = np.bincount(labels, minlength=total)
+        levels = geography.levels(sizes)
+        priors = {POOLED: (sizes + 0.5) / (sizes + 0.5).sum()}
+        for lang in np.unique(langs).tolist():
+            own = np.bincount(labels[langs == lang], minlength=total)
+            priors[lang] = (own + _PRIOR_USERS * priors[POOLED]) / (own.sum() + _PRIOR_USERS)
+        odds: dict[str, list[Sparse]] = {}
+        for lang in (POOLED, *own_langs):
+            homes = membership(
+                np.where((langs == lang) | (lang == POOLED), labels, -1), total
+            ).T.tocsr()
+            odds[lang] = []
+            for counts in (inputs.words, inputs.grams):
+                joint = (homes @ counts).T.tocsr()
+                # A city's share is of terms used, so that talkative cities do not win every word.
+                shares = joint.sum(axis=0) + priors[POOLED]
+                for level in levels:
+                    grouping = membership(level, level.max() + 1)
+                    odds[lang].append(term_odds(joint @ grouping, shares @ grouping / shares.sum()))
+        network = None if others is None else Network.fit(inputs.table, labels, total, others)
+        return cls(
+            levels, priors, odds, _name_trust(inputs, labels, geography, priors[POOLED]), network
+        )
+
+    def name_weights(self, inputs: Inputs) -> Sparse:
+        trust = [self.name_trust.get(key, _NAME_TRUST) for key in inputs.table.names.vocabulary]
+        return inputs.names.sqrt() @ sparse.diags_array(np.array(trust), shape=(len(trust),) * 2)
+
+    def scores(self, inputs: Inputs, geography: Geography) -> Iterator[tuple[str, Floats]]:
+        langs, own = np.unique(inputs.table.langs, return_inverse=True)
+        prior = np.array([self.priors.get(lang, self.priors[POOLED]) for lang in langs], np.float32)
+        priors = [prior, *(prior @ kernel for kernel in geography.kernels)]
+        yield "prior.pooled", np.broadcast_to(np.log(self.priors[POOLED]), (len(own), prior.shape[1]))
+        for scale, smoothed in zip(_SCALES, priors, strict=True):
+            yield f"prior.{scale}", np.log(smoothed)[own]
+        yield from self._text(inputs)
+        votes = {"names": self.name_weights(inputs) @ inputs.name_cities, "profile": inputs.profiles}
+        for name, vote in (votes | (self.network.votes(inputs.table) if self.network else {})).items():
+            vote = vote.tocsr().astype(np.float32)
+            spread = (vote, *(vote @ kernel for kernel in geography.kernels))
+            for scale, found, base in zip(_SCALES, spread, priors, strict=True):
+                expected = _PRIOR_VOTES * base[own[row_numbers(found)], found.indices]
+                yield f"{name}.{scale}", with_values(found, np.log1p(found.data / expected)).toarray()
+            yield f"{name}.share", scale_rows(vote, 1 / (0.3 + vote.sum(axis=1))).toarray()
+
+    def text_tables(self, inputs: Inputs) -> Iterator[tuple[str, int, Sparse, Indices]]:
+        """Each table's name and number, the terms that it scores, and its group of each city."""
+        number = count()
+        for family, terms in (("words", inputs.words), ("grams", inputs.grams)):
+            # Terms are not independent, so twice as many are not twice the evidence.
+            terms = scale_rows(terms, (1.0 + np.diff(terms.indptr)) ** -0.25)
+            for name, level in zip(_LEVELS, self.levels, strict=True):
+                yield f"{family}.{name}", next(number), terms, level
+
+    def _text(self, inputs: Inputs) -> Iterator[tuple[str, Floats]]:
+        """By the user's own language, where it has a table, and by all languages pooled."""
+        langs = inputs.table.langs
+        for name, number, terms, level in self.text_tables(inputs):
+            scores = (terms @ self.odds[POOLED][number]).toarray()
+            if len(self.odds) > 1:
+                yield f"{name}.pooled", scores[:, level]
+            for lang in self.odds.keys() & set(langs.tolist()):
+                rows = np.flatnonzero(langs == lang)
+                scores[rows] = (terms[rows] @ self.odds[lang][number]).toarray()
+            yield name, scores[:, level]
+
+
+def _name_trust(
+    inputs: Inputs, labels: Indices, geography: Geography, prior: Floats
+) -> dict[str, float]:
+    """How much more often than by chance the users of each name live there: "mobile" earns little."""
+    used = presence(inputs.names)
+    near = inputs.name_cities @ geography.kernels[0]
+    users = used.sum(axis=0)
+    hits = (membership(labels, len(prior)).T @ used).T.multiply(near).sum(axis=1)
+    trust = (np.maximum(hits - users * (near @ prior), 0) + _NAME_USERS * _NAME_TRUST) / (
+        users + _NAME_USERS
+    )
+    keys = inputs.table.names.vocabulary
+    return {keys[i]: round(float(trust[i]), 4) for i in np.flatnonzero(users)}
