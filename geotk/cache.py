@@ -20,7 +20,7 @@ _UNUSABLE = "the cache %s cannot be used (%s)"
 
 @dataclass(frozen=True)
 class Cache:
-    """Keys are stored as hashes. A cache that cannot be used, as on a read-only disk, is skipped."""
+    """Keys are stored as hashes. An unusable cache, as on a read-only disk, is skipped."""
 
     name: str
 

@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from geotk.text.sentences import split_sentences
 from geotk.text.spans import Link, Span
@@ -25,7 +25,7 @@ def pair_sentences(text: str, lang: str, translation: str) -> list[Link]:
         cuts = _best_cuts(_sides(text, source), _sides(translation, target)) or _even_cuts(*cuts[1])
     return [
         Link(Span(source[i].start, source[k - 1].end), Span(target[j].start, target[m - 1].end))
-        for (i, j), (k, m) in zip(cuts, cuts[1:], strict=False)
+        for (i, j), (k, m) in pairwise(cuts)
     ]
 
 

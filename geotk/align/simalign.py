@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 from geotk import home
-from geotk.align.extraction import METHODS
+from geotk.align.extraction import METHODS, Side
 from geotk.align.links import Aligner, WordPair, bounded, halves
 from geotk.errors import GeotkError, UsageError
 from geotk.neural.encoder import WINDOW, Pieces, load_encoder
 from geotk.neural.store import MULTILINGUAL
 from geotk.text.spans import Link, Span
-from geotk.text.words import Word
 
-DEFAULT_METHOD = "argmax"
+DEFAULT_METHOD = "softmax"
 _MAX_WORDS = 1500  # Keeps the matrix of likenesses small.
 _GROUP_PAIRS = 256
 _STOCK_METHODS = {"argmax": ("a", "inter"), "itermax": ("i", "itermax"), "match": ("m", "mwmf")}
@@ -51,19 +50,18 @@ class SimAligner:
             sides = [side for _, part in group for side in part]
             pieces = [encoder.split([word.form for word in side]) for side in sides]
             vectors = encoder.encode([found.ids for found in pieces])
-            spans = list(map(_piece_spans, sides, pieces))
+            units = list(map(Pieces.units, pieces, sides))
             for i, (owner, _) in enumerate(group):
-                source, target = spans[2 * i : 2 * i + 2]
+                source, target = units[2 * i : 2 * i + 2]
                 if source and target:
-                    linked = np.argwhere(METHODS[self.method](*vectors[2 * i : 2 * i + 2]))
-                    links[owner].update(Link(source[row], target[column]) for row, column in linked)
+                    both = (
+                        Side(vectors[side], list(units[side].values()))
+                        for side in (2 * i, 2 * i + 1)
+                    )
+                    rows, columns = list(source), list(target)
+                    linked = np.argwhere(METHODS[self.method](*both)).tolist()
+                    links[owner].update(Link(rows[row], columns[column]) for row, column in linked)
         return [sorted(found) for found in links]
-
-
-def _piece_spans(words: Sequence[Word], pieces: Pieces) -> list[Span]:
-    return [
-        words[i].unit(*offsets) for i, offsets in zip(pieces.words, pieces.offsets, strict=True)
-    ]
 
 
 @dataclass(frozen=True)

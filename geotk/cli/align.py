@@ -56,10 +56,8 @@ def align(
             return
         records = [record for batch in run.partials(annotate.check, list) for record in batch]
         pairs = annotate.training_pairs(records)
-        for path in parallel or ():
-            with io.side_input(path) as side:
-                for batch in side.partials(annotate.parallel_pairs, list):
-                    pairs += [pair for record in batch for pair in annotate.parallel_pairs(record)]
+        for batch in run.partials(annotate.parallel_pairs, list, parallel) if parallel else ():
+            pairs += [pair for record in batch for pair in annotate.parallel_pairs(record)]
         trained = FastAligner.train(pairs)
         if save_model:
             trained.save(save_model)

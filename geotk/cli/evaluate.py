@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, cast, get_args
 
@@ -87,11 +86,12 @@ def evaluate(
             training,
         )
     )
-    others = None
-    if against:
-        with io.side_input(against) as side:
-            others = evaluation.usable(side.partials(evaluation.check, evaluation.read), Counter())
     with io.open(files, output) as run:
+        others = None
+        if against:
+            others = evaluation.usable(
+                run.partials(evaluation.check, evaluation.read, [against]), run.tally.dropped
+            )
         rows = evaluation.usable(run.partials(evaluation.check, evaluation.read), run.tally.dropped)
         run.write(evaluation.lines(rows, others))
         if against and not run.tally.written:

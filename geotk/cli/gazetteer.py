@@ -1,3 +1,97 @@
-from typer import Typer
+import logging
+from pathlib import Path
+from typing import Annotated
 
-app = Typer()
+from typer import Argument, Option, Typer
+
+from geotk.cli import layouts
+from geotk.cli.options import Io, comma_separated, command, parse_point
+
+log = logging.getLogger(__name__)
+
+app = Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Search the gazetteer, or add places to it."
+)
+
+
+@app.command()
+@command
+def search(
+    io: Io,
+    name: Annotated[str, Argument(help="In any language or inflection.")],
+    lang: Annotated[str, Option(help="The name's language, for its inflections.")] = "und",
+    country: Annotated[
+        list[str] | None, Option(metavar="CODES", help="Only in these countries.")
+    ] = None,
+    limit: Annotated[int, Option(min=1, help="The most places to show.")] = 10,
+    format: layouts.Format = None,
+) -> None:
+    """Show the places that a name may mean, the likeliest first.
+
+    Example: geotk gazetteer search Perth
+    """
+    from geotk.geo import browsing
+
+    io.show(
+        browsing.search(name, lang, comma_separated(country))[:limit], layouts.output(format, io)
+    )
+
+
+# A negative coordinate looks like an option.
+@app.command(context_settings={"ignore_unknown_options": True})
+@command
+def reverse(
+    io: Io,
+    lat: Annotated[str, Argument(help="Degrees north.")],
+    lon: Annotated[str, Argument(help="Degrees east.")],
+    format: layouts.Format = None,
+) -> None:
+    """Show the town nearest to a point.
+
+    Example: geotk gazetteer reverse -33.87 151.21
+    """
+    from geotk.geo import browsing
+
+    io.show([browsing.reverse(*parse_point(lat, lon))], layouts.output(format, io))
+
+
+@app.command()
+@command
+def info(io: Io, format: layouts.Format = None) -> None:
+    """Show what the embedded and imported gazetteers hold.
+
+    Example: geotk gazetteer info
+    """
+    from geotk.geo import browsing
+
+    io.show(browsing.contents(), layouts.output(format, io))
+
+
+@app.command("import")
+@command
+def import_places(
+    io: Io,
+    paths: Annotated[list[Path], Argument(help="GeoNames dumps, or your own CSV or GeoJSON.")],
+    name: Annotated[str | None, Option(help="By default, the first file's name.")] = None,
+    encoding: Annotated[str | None, Option(help="A CSV file's encoding, if not UTF-8.")] = None,
+) -> None:
+    """Add places. A later import of the same name replaces this one.
+
+    Example: geotk gazetteer import examples/sites.csv
+    """
+    from geotk.stream.place_files import import_files
+
+    name, places, names = import_files(paths, name, encoding)
+    log.info("imported %s: %s places, %s alternate names", name, f"{places:,}", f"{names:,}")
+
+
+@app.command()
+@command
+def remove(io: Io, name: Annotated[str, Argument(help="As `info` shows it.")]) -> None:
+    """Delete an imported gazetteer.
+
+    Example: geotk gazetteer remove sites
+    """
+    from geotk.geo import imports
+
+    imports.remove(name)

@@ -40,7 +40,7 @@ def home_city(
     Example: geotk split-lang examples/posts.jsonl | geotk home-city
     """
     from geotk.geo.partition import CityPartition, GridPartition, world_cities
-    from geotk.stream.city_file import read_cities
+    from geotk.stream.place_files import read_cities
     from geotk.users.home_city import HomeCities
 
     chosen: Partition

@@ -102,7 +102,14 @@ def tables(records: list[Record]) -> Iterable["RenderableType"]:
         names = dict.fromkeys(name for row in rows for name in row)
         if title:
             yield Text(f"\n{printable(title)}", style="bold")
-        yield table(rows, [name for name in names if name not in ("table", "title", "signature")])
+        yield table(
+            rows,
+            [
+                name
+                for name in names
+                if name not in ("table", "title", "signature", "cumulative_share")
+            ],
+        )
 
 
 def draw_scores(records: list[Record]) -> Iterable["RenderableType"]:

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -79,25 +79,15 @@ class Io:
 
     command: str
     options: StreamOptions
-    runs: list["Run"] = field(default_factory=list)
+    run: "Run | None" = None
 
     def open(
-        self, files: list[Path] | None, output: Output = Output()
+        self, files: list[Path] | None, output: Output | None = None
     ) -> AbstractContextManager["Run"]:
         from geotk.stream.runner import Run
 
-        self.runs.append(Run(self.command, files or [], self.options, output))
-        return self.runs[-1]
-
-    def side_input(self, path: Path) -> AbstractContextManager["Run"]:
-        """A second input, read by the same rules. Its bad records count in the exit status."""
-        from geotk.stream.runner import Run
-
-        options = StreamOptions(
-            self.options.reading, strict=self.options.strict, quiet=self.options.quiet
-        )
-        self.runs.append(Run(self.command, [path], options, Output(announce=False)))
-        return self.runs[-1]
+        self.run = Run(self.command, files or [], self.options, output or Output())
+        return self.run
 
     def show(self, records: Iterable[Record], output: Output) -> None:
         """Write results that come from no input."""
@@ -112,7 +102,9 @@ class Io:
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Add the shared options. A function with `files` gets those for reading and writing too."""
     own = {k: v for k, v in inspect.signature(function).parameters.items() if k != "io"}
-    groups = [_stream_options, _session_options] if "files" in own else [_session_options]
+    groups: list[Callable[..., None]] = (
+        [_stream_options, _session_options] if "files" in own else [_session_options]
+    )
     shared = [p for group in groups for p in inspect.signature(group).parameters.values()]
     name = function.__module__.rpartition(".")[2].replace("_", "-")
 
@@ -130,7 +122,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
             function(io, **arguments)
         except BrokenPipeError:
             raise Exit(128 + signal.SIGPIPE) from None
-        if any(run.tally.rejected or run.tally.unfinished for run in io.runs):
+        if io.run and (io.run.tally.rejected or io.run.tally.unfinished):
             raise Exit(INCOMPLETE)
 
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own.values(), *shared)]

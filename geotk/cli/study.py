@@ -1,1 +1,58 @@
-def study() -> None: ...
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from geotk.cli import layouts
+from geotk.cli.options import Io, Paper, command
+from geotk.cli.select_liw import MinCityWords, MinUsers, Top
+from geotk.errors import GeotkError
+
+
+@command
+def study(
+    io: Io,
+    files: Annotated[
+        list[Path], Argument(metavar="COLLECTION...", help="Files or folders of posts.")
+    ],
+    samples: Annotated[int, Option(min=1, help="User samples of each size, for Table 3.")] = 10,
+    fraction: Annotated[
+        float, Option(min=0, max=1, help="The share of users drawn for testing.")
+    ] = 0.2,
+    min_posts: Annotated[int, Option(min=0, help="Geotagged posts that a test user needs.")] = 10,
+    min_population: Annotated[
+        int, Option(min=0, max=10**7, help="The smallest city to use.")
+    ] = 100_000,
+    top: Top = "auto",
+    min_users: MinUsers = 50,
+    min_city_words: MinCityWords = 50,
+    format: layouts.Format = None,
+    paper: Paper = False,
+) -> None:
+    """Run the paper's study of how language affects geolocation, from raw posts.
+
+    Example: geotk study examples/posts.jsonl --min-users 20 --min-city-words 10 --samples 2
+    """
+    from geotk.evaluate.study import Collection, Design, study_languages
+    from geotk.evaluate.study_tables import tables
+    from geotk.geo.partition import MERGE_KM, REACH_KM, CityPartition, world_cities
+    from geotk.users.classifier import Training
+    from geotk.users.holdout import Holdout
+    from geotk.users.home_city import HomeCities
+    from geotk.users.selection import Selector
+
+    training = Training("nb", Selector(top, min_city_words, paper), min_users)
+    design = Design(training, Holdout("test", fraction, min_posts), samples)
+    partition = CityPartition(*world_cities(min_population, MERGE_KM), None if paper else REACH_KM)
+    finder = HomeCities(partition, per_language=True, paper=paper)
+    short = [path.name.partition(".")[0] for path in files]
+    names = short if len(set(short)) == len(short) else list(map(str, files))
+    with io.open(files, layouts.output(format, io)) as run:
+        studied = {}
+        for name, path in zip(names, files, strict=True):
+            users = finder.users(run.partials(finder.check, finder.read, [path]), run.tally.notes)
+            collection = Collection.of(users, training.tabulator)
+            studied[name] = list(study_languages(collection, design))
+        if not any(studied.values()):
+            raise GeotkError("no user has a home city and a language, so there is nothing to study")
+        run.write(tables(studied))

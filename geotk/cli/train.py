@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -53,13 +54,12 @@ def train(
     if model.resolve() in [path.resolve() for path in (*(files or ()), io.options.output) if path]:
         raise UsageError(f"--model {model} is also the input or output")
     settings = Training(method, Selector(top, min_city_words, paper), min_users, balance, mentions)
-    outsiders = Outsiders()
-    for path in unlabelled or ():
-        with io.side_input(path) as side:
-            outsiders.extend(side.partials(Outsiders.check, Outsiders.read))
     with io.open(files, layouts.output(format, io)) as run:
+        outsiders = Outsiders(
+            list(run.partials(Outsiders.check, Outsiders.read, unlabelled)) if unlabelled else []
+        )
         data = stack(run.partials(settings.tabulator.check_labelled, settings.tabulator.batch))
-        run.tally.dropped += {"user with no city": int((data.labels < 0).sum())}
+        run.tally.dropped += Counter({"user with no city": int((data.labels < 0).sum())})
         if not force and (users := len(set(data.table.users[data.labels >= 0]))):
             refuse_much_smaller(model, users)
         trained = UserModel.train(data, settings, outsiders)

@@ -59,7 +59,7 @@ class Results:
 
     @classmethod
     def of(cls, users: Sequence[Located]) -> "Results":
-        level = next((user.level for user in users if user.predicted), "city")
+        level: Level = next((user.level for user in users if user.predicted), "city")
         homes = [user.home.at(level) for user in users]
         cities = {city.id: city for city in (*(u.predicted for u in users), *homes) if city}
         numbers = {key: number for number, key in enumerate(cities)}
@@ -118,8 +118,8 @@ def score(users: Sequence[Located], scoring: Scoring) -> Iterator[Record]:
     results = Results.of(users)
     by_city = all(user.level == "city" for user in users)
     training = _training_homes(users, scoring) if by_city else None
-    frequencies = training and np.array(
-        [training.get(city.id, 0) for city in results.cities], float
+    frequencies = (
+        np.array([training.get(city.id, 0) for city in results.cities], float) if training else None
     )
     common = results.distances() | _context(users, results, scoring, by_city)
     for averaging in scoring.averagings or AVERAGINGS:
@@ -157,7 +157,7 @@ def _context(users: Sequence[Located], results: Results, scoring: Scoring, by_ci
     answered = results.found >= 0
     homes = [results.cities[number] for number in np.unique(results.gold)]
     fitted = float(np.median(neighbour_km(homes))) if len(homes) > 1 else None
-    line = {f"acc_{km:g}": np.mean(results.km <= km) for km in scoring.within} | {
+    line: Record = {f"acc_{km:g}": np.mean(results.km <= km) for km in scoring.within} | {
         "fitted_km": fitted,
         "acc_fitted": fitted and np.mean(results.km <= fitted),
         "acc_country": np.mean(

@@ -203,7 +203,9 @@ def _features(natural_earth: list[Row], areas: list[Entry]) -> Iterator[Entry]:
         kind, key = Kind(row["kind"]), name_key(row["name"])
         if kind is Kind.COUNTRY and row["country"] == "-99":
             kind, row = Kind.REGION, row | {"country": None, "rank": 5}
-        elif kind in (Kind.COUNTRY, Kind.PROVINCE) or (kind is not Kind.RIVER and (key in countries or (row["country"], key) in governed)):
+        elif kind in (Kind.COUNTRY, Kind.PROVINCE) or (
+            kind is not Kind.RIVER and (key in countries or (row["country"], key) in governed)
+        ):
             continue
         # Natural Earth's rank runs from 0, an ocean, to about 10, a minor river.
         top = 6.2 if kind in (Kind.RIVER, Kind.LAKE) else 6.8

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 EMBEDDED = "gazetteer"
 IMPORTED_FOLDER = "imported"
+_NEARBY = "kind = 'city' AND lat BETWEEN ? AND ? AND abs(lon - ?) NOT BETWEEN ? AND ?"
 _KM_PER_DEGREE = 111.0
 
 
@@ -60,7 +61,8 @@ class Gazetteer:
         """The nearest town or city and its distance."""
         reach = 0.25
         while True:
-            band = ("kind = 'city' AND lat BETWEEN ? AND ?", lat - reach, lat + reach)
+            across = reach / max(np.cos(np.radians(min(abs(lat) + reach, 90))), 1e-3)
+            band = (_NEARBY, lat - reach, lat + reach, lon, across, 360 - across)
             places = [place for index in self.indexes for place in index.places(*band)]
             if places:
                 km = distance_km(lat, lon, [p.lat for p in places], [p.lon for p in places])

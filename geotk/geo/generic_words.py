@@ -9,7 +9,9 @@ from geotk.text.inflection import base_forms
 from geotk.text.spelling import is_unspaced, name_key, script_of
 
 _WORDS = {
-    Kind.COUNTRY: "country republic kingdom республика республіка جمهورية دولة کشور 共和国 王国 ประเทศ",
+    Kind.COUNTRY: (
+        "country republic kingdom республика республіка جمهورية دولة کشور 共和国 王国 ประเทศ"
+    ),
     Kind.PROVINCE: (
         "state province prefecture governorate oblast krai region territory estado provincia "
         "provincie región région regione département departamento bundesland provinsi "

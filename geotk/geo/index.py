@@ -119,7 +119,7 @@ class Index:
         return [Place(name, Kind(kind), *rest) for name, kind, *rest in rows]
 
     def prominent_keys(self, main: float, other: float) -> list[str]:
-        """The main names of places at least as prominent as `main`, and any of those over `other`."""
+        """The main names of places as prominent as `main`, and all names of those over `other`."""
         rows = self._query(
             "SELECT key FROM names WHERE form = 0"
             " AND place IN (SELECT id FROM places WHERE prominence >= ?)"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from typing import Any
 
 
 class Kind(StrEnum):
@@ -46,6 +47,12 @@ class Place:
     prominence: float = 0.0  # log10 of how often it is named, on the scale of a city's population.
     radius_km: float = 0.0
     geonameid: int | None = None
+
+
+def place_fields(place: Place | None) -> dict[str, Any]:
+    """A place as it stands in records."""
+    names = ("name", "kind", "country", "region", "lat", "lon", "geonameid")
+    return {name: place and getattr(place, name) for name in names}
 
 
 # How much more or less often than a city of its population each kind of place is named, in log10.

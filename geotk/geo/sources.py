@@ -38,7 +38,8 @@ def countries() -> dict[str, Row]:
             rows[code]["aliases"] += [name, official, common, *aliases.split("|")]
     for path in sorted((_package("countryinfo") / "data").glob("*.json")):
         facts = _json(path)
-        if row := rows.get(facts.get("ISO", {}).get("alpha2")):
+        if (code := facts.get("ISO", {}).get("alpha2")) in rows:
+            row = rows[code]
             row["aliases"] += facts.get("altSpellings", [])
             row |= {name: facts[name] for name in ("latlng", "demonym") if facts.get(name)}
     return rows

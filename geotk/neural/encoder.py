@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -14,8 +15,10 @@ from tokenizers import Tokenizer
 from geotk import home
 from geotk.neural.batching import by_length
 from geotk.neural.store import EncoderModel
+from geotk.text.spans import Span
+from geotk.text.words import Word
 
-Vectors = NDArray[np.float32]
+Vectors = NDArray[np.floating[Any]]
 
 WINDOW = 510  # BERT's 512 positions, less [CLS] and [SEP].
 WINDOW_CONTEXT = 32
@@ -29,6 +32,13 @@ class Pieces:
     ids: list[int]
     words: list[int]
     offsets: list[tuple[int, int]]
+
+    def units(self, words: Sequence[Word]) -> dict[Span, int]:
+        """Each unit's span and first piece. A unit is a word, or a piece of a divisible one."""
+        units: dict[Span, int] = {}
+        for position, (word, offsets) in enumerate(zip(self.words, self.offsets, strict=True)):
+            units.setdefault(words[word].unit(*offsets), position)
+        return units
 
 
 class Encoder:
@@ -44,7 +54,7 @@ class Encoder:
                 inter_threads=home.cores(),
                 intra_threads=1,
             )
-            self._tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+            self._tokenizer: Any = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
             self._network = network.result()
         self._first, self._last, self._unknown = map(self.rank, ("[CLS]", "[SEP]", "[UNK]"))
 

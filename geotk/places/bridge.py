@@ -9,22 +9,30 @@ from geotk.align.projection import project
 from geotk.align.texts import Bitext, Passage, align_texts
 from geotk.geo.gazetteer import Gazetteer
 from geotk.geo.generic_words import kind_of_word
-from geotk.geo.matching import NameMatch, candidates, find_names
+from geotk.geo.matching import NameMatch, candidates, demonym_candidates, find_names
 from geotk.geo.place import Form
 from geotk.places.mention import Mention, Recognizer, Text, Via, without_overlaps
-from geotk.text.spans import Span
-from geotk.text.spelling import is_unspaced, sound_likeness
+from geotk.text.spans import Link, Span
+from geotk.text.spelling import is_unspaced, script_of, sound_likeness
 from geotk.text.words import Word, split_words
 
 _MIN_LIKENESS = 0.8
 _UNSUPPORTED = 0.8  # What is left of a score when only the alignment vouches for the span.
+_LONGEST_GENERIC = 3
+# Characters that join Chinese and Japanese clauses, and so end a name that is spelt by its sound.
+_FUNCTION_CHARACTERS = frozenset(
+    "的了在是和與与及或於于到從从至被把將将對对為为有之等中上下個个這这那位前後后"
+)
 
 
 class Bridge:
-    def __init__(self, english: Recognizer, aligner: Aligner, gazetteer: Gazetteer) -> None:
+    def __init__(
+        self, english: Recognizer, aligner: Aligner, gazetteer: Gazetteer, demonyms: bool
+    ) -> None:
         self._english = english
         self._aligner = aligner
         self._gazetteer = gazetteer
+        self._demonyms = demonyms
 
     def recognize(self, bitexts: Sequence[Bitext]) -> list[list[Mention]]:
         found = self._english.recognize([Text(bitext.translation, "en") for bitext in bitexts])
@@ -41,38 +49,57 @@ class Bridge:
             for passage in passages:
                 inside = slice(*(bisect_left(starts, edge) for edge in passage.pair.target))
                 carried += self._carry(bitext, passage, mentions[inside])
-            results.append(without_overlaps(carried))
+            results.append(without_overlaps(sorted(carried, key=lambda mention: -mention.score)))
         return results
 
     def _carry(
         self, bitext: Bitext, passage: Passage, mentions: list[Mention]
     ) -> Iterator[Mention]:
-        words = split_words(bitext.text, passage.pair.source)
+        text, words = bitext.text, split_words(bitext.text, passage.pair.source)
         names = find_names(self._gazetteer, words, bitext.lang)
         taken: list[Span] = []
         for mention in mentions:
             english = mention.span.of(bitext.translation)
-            aligned = project(mention.span, passage.links, bitext.text)
+            aligned = project(mention.span, passage.links, text)
             aligned = aligned and _whole_words(aligned, words)
-            options = [] if mention.is_demonym else list(self._namesakes(english, names, words))
+            options = list(self._namesakes(english, mention.is_demonym, names, words))
             options = [span for span in options if not any(map(span.overlaps, taken))]
-            if span := _choose(aligned, options, bitext.text):
-                taken.append(span)
-                score = mention.score * (1 if any(map(span.overlaps, options)) else _UNSUPPORTED)
-                yield replace(mention, span=span, score=score, via=Via.BRIDGE, english=english)
+            if span := _namesake_meant(aligned, options, text, only_aligned=mention.is_demonym):
+                english_form = None if mention.is_demonym else english
+                carried = Mention(
+                    _with_generic(span, text), mention.score, Via.BRIDGE, english_form
+                )
+            elif aligned and (self._demonyms or not mention.is_demonym):
+                others = [link for link in passage.links if not link.target.overlaps(mention.span)]
+                span = _with_generic(_over_unlinked(aligned, others, text), text)
+                score = mention.score * _UNSUPPORTED
+                carried = Mention(span, score, Via.BRIDGE, english, mention.is_demonym)
+            else:
+                continue
+            taken.append(carried.span)
+            yield carried
 
-    def _namesakes(self, english: str, names: list[NameMatch], words: list[Word]) -> Iterator[Span]:
+    def _namesakes(
+        self, english: str, is_demonym: bool, names: list[NameMatch], words: list[Word]
+    ) -> Iterator[Span]:
         """Source spans that name the same place by the gazetteer, or that sound the same."""
-        meant = {place for place, _ in candidates(self._gazetteer, english, "en")[:5]}
+        gazetteer = self._gazetteer
+        found = (
+            demonym_candidates(gazetteer, english)
+            if is_demonym
+            else candidates(gazetteer, english, "en")
+        )
+        meant, cased = {place for place, _ in found[:5]}, _uses_capitals(words)
         for name in names:
-            if any(place in meant and form is not Form.DEMONYM for place, form in name.named):
-                if not words[name.first].form.islower() or not _uses_capitals(words):
-                    yield name.span
+            same = any(place in meant and form is not Form.DEMONYM for place, form in name.named)
+            if same and not (cased and words[name.first].form.islower()):
+                yield name.span
         length = len(split_words(english, Span(0, len(english))))
-        for first, word in enumerate(words):
+        for first, word in enumerate(words if not is_demonym else ()):
             run = words[first : first + length]
-            if not word.form.islower() and not is_unspaced(word.form) and word.form[0].isalpha():
-                if sound_likeness(" ".join(part.form for part in run), english) >= _MIN_LIKENESS:
+            if all(part.form[0].isalpha() and not part.form.islower() for part in (word, run[-1])):
+                spelt = " ".join(part.form for part in run)
+                if not is_unspaced(spelt) and sound_likeness(spelt, english) >= _MIN_LIKENESS:
                     yield Span(word.start, run[-1].end)
 
 
@@ -80,21 +107,24 @@ def _uses_capitals(words: list[Word]) -> bool:
     return any(word.form[0].isupper() for word in words)
 
 
-def _choose(aligned: Span | None, options: list[Span], text: str) -> Span | None:
-    """The namesake that the alignment points at, else the nearest one, else the aligned span."""
-    if aligned is None:
-        return max(options, key=lambda span: (-span.start, span.end), default=None)
-    if touching := [span for span in options if span.overlaps(aligned)]:
-        best = max(touching, key=lambda span: span.end - span.start)
-        before, after = (
-            text[aligned.start : best.start].strip(),
-            text[best.end : aligned.end].strip(),
+def _namesake_meant(
+    aligned: Span | None, options: list[Span], text: str, only_aligned: bool
+) -> Span | None:
+    """The namesake that the alignment points at, or else the one nearest to where it points."""
+    touching = [span for span in options if aligned and span.overlaps(aligned)]
+    if not (aligned and touching):
+        near = aligned.start if aligned else 0
+        return (
+            None
+            if only_aligned
+            else min(options, key=lambda s: (abs(s.start - near), -s.end), default=None)
         )
-        return Span(
-            aligned.start if _belongs(before) else best.start,
-            aligned.end if _belongs(after) else best.end,
-        )
-    return min(options, key=lambda span: abs(span.start - aligned.start), default=aligned)
+    best = max(touching, key=lambda span: span.end - span.start)
+    before, after = text[aligned.start : best.start].strip(), text[best.end : aligned.end].strip()
+    return Span(
+        aligned.start if _belongs(before) and not only_aligned else best.start,
+        aligned.end if _belongs(after) and not only_aligned else best.end,
+    )
 
 
 def _belongs(extra: str) -> bool:
@@ -103,13 +133,50 @@ def _belongs(extra: str) -> bool:
     return bool(extra) and (generic or extra[0].isupper() or extra[0] in "'’")
 
 
+def _with_generic(span: Span, text: str) -> Span:
+    """Chinese and Japanese add 州 or 山脈 to a name where English has no word for it."""
+    if script_of(text[span.end - 1]) in ("CJK", "KATAKANA"):
+        for length in range(_LONGEST_GENERIC, 0, -1):
+            generic = text[span.end : span.end + length]
+            if (
+                len(generic) == length
+                and generic.isalpha()
+                and generic not in "都道"
+                and kind_of_word(generic)
+            ):
+                return Span(span.start, span.end + length)
+    return span
+
+
+def _over_unlinked(span: Span, others: list[Link], text: str) -> Span:
+    """A name spelt by sound in Chinese is linked by a few of its characters; the rest by none."""
+    linked = {position for link in others for position in range(*link.source)}
+
+    def is_free(position: int) -> bool:
+        char = text[position : position + 1] if position >= 0 else ""
+        return (
+            bool(char)
+            and script_of(char) == "CJK"
+            and position not in linked
+            and char not in _FUNCTION_CHARACTERS
+        )
+
+    start, end = span
+    if script_of(text[start]) == "CJK":
+        while span.start - start < 4 and is_free(start - 1):
+            start -= 1
+        while end - span.end < 4 and is_free(end):
+            end += 1
+    return Span(start, end)
+
+
 def _whole_words(span: Span, words: list[Word]) -> Span | None:
     """The span widened to whole words, less punctuation and function words at its ends."""
     covered = [word for word in words if span.overlaps(Span(word.start, word.end))]
     named = [word for word in covered if word.form[0].isalnum()]
     if any(word.form[0].isupper() for word in named):
         named = [word for word in named if not word.form.islower()]
-    elif _uses_capitals(words) and all(word.form.islower() for word in named):
+    elif _uses_capitals(words[1:]) and all(word.form.islower() for word in named):
         return None
     if not named:
         return None

@@ -7,11 +7,15 @@ import numpy as np
 from geotk.geo.gazetteer import Gazetteer
 from geotk.neural.encoder import Vectors, load_encoder
 from geotk.neural.store import MULTILINGUAL
-from geotk.places.mention import MIN_SCORE, Mention, Text, Via
+from geotk.places.boundaries import tidied
+from geotk.places.mention import Mention, Text, Via, without_overlaps
 from geotk.places.reading import Reader
 from geotk.places.tagger import BEGIN, INSIDE, OUTSIDE, Tagger
 from geotk.places.units import describe
 from geotk.text.spans import Span
+
+_LEAN = 0.5  # The log odds against a place: the training sample is richer in them than real text.
+_CEILING = 0.88  # About how often a sure span has the very boundaries that a person would give it.
 
 
 class DirectRecognizer:
@@ -24,27 +28,28 @@ class DirectRecognizer:
         mentions: list[list[Mention]] = [[] for _ in texts]
         for owners, sentences in self._reader.read_in_groups(texts):
             described = describe(self._encoder, sentences)
-            for owner, units, tags in zip(
-                owners, described, self._tagger.tag(described), strict=True
+            tagged = self._tagger.tag(described)
+            for owner, sentence, units, tags in zip(
+                owners, sentences, described, tagged, strict=True
             ):
                 for first, stop in tagged_runs(tags):
-                    span = Span(units.spans[first].start, units.spans[stop - 1].end)
-                    score = 1 - float(tags[first:stop, OUTSIDE].mean())
-                    mentions[owner].append(Mention(span, score, Via.DIRECT))
-        return mentions
+                    score = _CEILING * (1 - float(tags[first:stop, OUTSIDE].mean()))
+                    run = Span(units.spans[first].start, units.spans[stop - 1].end)
+                    for span in tidied(run, texts[owner].text, sentence.names):
+                        mentions[owner].append(Mention(span, score, Via.DIRECT))
+        return list(map(without_overlaps, mentions))
 
 
 def tagged_runs(tags: Vectors) -> Iterator[tuple[int, int]]:
     """The likeliest runs of BEGIN INSIDE..., by Viterbi search."""
     scores = np.log(tags + 1e-9).tolist()
-    lean = float(np.log(MIN_SCORE / (1 - MIN_SCORE)))
     best = [0.0, -np.inf, -np.inf]
     came_from = []
     for outside, begin, inside in scores:
         anywhere = best.index(max(best))
         named = BEGIN if best[BEGIN] >= best[INSIDE] else INSIDE
         came_from.append((anywhere, anywhere, named))
-        best = [best[anywhere] + outside + lean, best[anywhere] + begin, best[named] + inside]
+        best = [best[anywhere] + outside + _LEAN, best[anywhere] + begin, best[named] + inside]
     tag = best.index(max(best))
     runs, stop = [], None
     for position in reversed(range(len(scores))):

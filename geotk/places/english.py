@@ -17,10 +17,16 @@ from geotk.text.spans import Span
 
 # Even a sure span can have the wrong boundaries, or be a building, the more so if it is not listed.
 _LISTED_CEILING, _UNLISTED_CEILING = 0.95, 0.62
+_DATELINE_EVIDENCE = 3
 
 
 class EnglishRecognizer:
-    def __init__(self, gazetteer: Gazetteer, demonyms: bool = False) -> None:
+    """`namesakes` adds the places that institutions are called after, as in Leeds Council."""
+
+    def __init__(
+        self, gazetteer: Gazetteer, demonyms: bool = False, namesakes: bool = False
+    ) -> None:
+        self._namesakes = namesakes
         self._gazetteer = gazetteer
         self._demonyms = demonyms
         self._tagger = EntityTagger(gazetteer)
@@ -29,7 +35,8 @@ class EnglishRecognizer:
         return [self._document(sentences) for sentences in self._tagger.tag(texts)]
 
     def _document(self, sentences: list[Tagged]) -> list[Mention]:
-        entities = [_completed(entity) for tagged in sentences for entity in tagged.entities()]
+        found = (_completed(entity) for tagged in sentences for entity in tagged.entities())
+        entities = [part for entity in found for part in self._separated(entity)]
         votes = _votes(entities)
         scored = [(entity, self._score(entity, votes[entity.key])) for entity in entities]
         places = [(entity, score) for entity, score in scored if score >= MIN_SCORE]
@@ -42,6 +49,18 @@ class EnglishRecognizer:
             mentions += self._parts(entity, known)
         return without_overlaps(mentions)
 
+    def _separated(self, entity: Entity) -> list[Entity]:
+        """Two places with no comma between them, as in "Tulsa Oklahoma", are two names."""
+        if entity.types[PLACE] > 0.5 and not entity.name:
+            for cut in range(entity.first, entity.last):
+                halves = [
+                    Entity(entity.tagged, entity.first, cut),
+                    Entity(entity.tagged, cut + 1, entity.last),
+                ]
+                if all(half.name and self._is_plain(half, half.name, 4) for half in halves):
+                    return halves
+        return [entity]
+
     def _score(self, entity: Entity, votes: Vectors) -> float:
         """The tagger's view here and across the document, moved by what the gazetteer knows."""
         evidence = -1.0
@@ -50,7 +69,9 @@ class EnglishRecognizer:
             if form is Form.DEMONYM:
                 evidence = -2
             elif self._is_distinctive(entity, name):
-                evidence = 0.8 * (place.prominence - 2.5)
+                evidence = 0.8 * (place.prominence - 2.5) + _DATELINE_EVIDENCE * _opens_report(
+                    entity
+                )
         odds = 0.5 * _log_odds(entity.types[PLACE], 1e-4) + 0.5 * _log_odds(votes[PLACE], 0.01)
         ceiling = _LISTED_CEILING if name else _UNLISTED_CEILING
         return ceiling / (1 + math.exp(-0.7 * (odds + evidence)))
@@ -80,14 +101,14 @@ class EnglishRecognizer:
             tried.append(name.span)
             part = Entity(entity.tagged, name.first, name.last)
             if any(form is Form.DEMONYM for _, form in name.named):
-                if self._demonyms:
+                if self._namesakes or (self._demonyms and kind != GROUP):
                     yield _mention(part, 0.6 if kind == GROUP else 0.85, is_demonym=True)
             elif kind == OTHER and entity.word_at(name.last + 1) == "-":
                 if self._is_plain(part, name, 3):
                     yield _mention(part, 0.85)
-            elif self._demonyms and part != entity and part.key in known:
+            elif self._namesakes and part != entity and part.key in known:
                 yield _mention(part, 0.75)
-            elif self._demonyms and part != entity and self._is_namesake(part, name, entity):
+            elif self._namesakes and part != entity and self._is_namesake(part, name, entity):
                 yield _mention(part, 0.55)
         if self._demonyms and kind == OTHER and demonym_candidates(self._gazetteer, entity.key):
             yield _mention(entity, 0.7, is_demonym=True)
@@ -105,7 +126,7 @@ class EnglishRecognizer:
         is_word = entity.first == entity.last and self._tagger.reader.is_word(entity.words[0].form)
         place, form = name.best
         if len(entity.key) <= 3 and entity.key.upper() == "".join(w.form for w in entity.words):
-            return form is Form.CODE and place.kind is not Kind.CITY or place.prominence > 7
+            return (form is Form.CODE and place.kind is not Kind.CITY) or place.prominence > 7
         return not is_word or place.prominence > 6.5
 
     def _is_plain(self, entity: Entity, name: NameMatch, prominence: float) -> bool:
@@ -118,6 +139,26 @@ class EnglishRecognizer:
             and self._is_distinctive(entity, name)
             and place.prominence >= prominence
         )
+
+
+def _opens_report(entity: Entity) -> bool:
+    """A name before a dash or an agency's, at the head of a sentence: "Lagos, May 2 (AP) -"."""
+    after = [word.form for word in entity.tagged.sentence.words[entity.last + 1 : entity.last + 9]]
+    if (
+        entity.first
+        or not after
+        or (
+            entity.tagged.sentence.words[entity.last + 1].start == entity.span.end
+            and after[0] == "-"
+        )
+    ):
+        return False
+    is_dated = (
+        after[0] in ",("
+        and any(form.isdigit() or form == "-" for form in after)
+        and ("(" in after or "-" in after)
+    )
+    return is_dated or after[0] == "-"
 
 
 def _log_odds(probability: float, floor: float) -> float:

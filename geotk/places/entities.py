@@ -39,7 +39,10 @@ class Tagged:
 
     def _continues(self, index: int) -> bool:
         before, word = self.sentence.words[index - 1 : index + 1]
-        if word.form in ",/()" or before.form in ",/()":
+        gap = word.start - before.end
+        if word.form in ",/()" or before.form in ",/()" or word.in_hashtag != before.in_hashtag:
+            return False
+        if gap > 2 or (gap > 1 and word.in_hashtag):
             return False
         if before.end == word.start and "." in (before.form, word.form):
             return True

@@ -79,7 +79,8 @@ class Geoparser:
 
     def _recognize(self, records: list[Record], texts: list[Text]) -> list[list[Mention] | str]:
         """Each text's mentions, or why it has none."""
-        english, foreign = [], []
+        english: list[int] = []
+        foreign: list[int] = []
         for index, text in enumerate(texts):
             is_english = self.route != "direct" and text.lang == "en"
             (english if is_english else foreign).append(index)
@@ -92,7 +93,7 @@ class Geoparser:
         translated = {i: bitext for i, bitext in bitexts.items() if isinstance(bitext, Bitext)}
         bridged = {}
         if translated:
-            bridge = Bridge(self._english, SimAligner(), self._gazetteer)
+            bridge = Bridge(self._english_for_bridge, SimAligner(), self._gazetteer, self.demonyms)
             bridged = dict(zip(translated, bridge.recognize([*translated.values()]), strict=True))
         if self.route == "bridge":
             found.update({i: bridged[i] if i in bridged else str(bitexts[i]) for i in foreign})
@@ -152,7 +153,14 @@ class Geoparser:
     def _english(self) -> Recognizer:
         if self._spacy and self._spacy.lang == "en":
             return self._spacy
-        return EnglishRecognizer(self._gazetteer, self.demonyms)
+        return EnglishRecognizer(self._gazetteer, self.demonyms, namesakes=self.demonyms)
+
+    @cached_property
+    def _english_for_bridge(self) -> Recognizer:
+        """Always with demonyms, as English says "German firm" where others say "Germany firm"."""
+        if self._spacy and self._spacy.lang == "en":
+            return self._spacy
+        return EnglishRecognizer(self._gazetteer, demonyms=True, namesakes=self.demonyms)
 
     @cached_property
     def _direct(self) -> Recognizer:

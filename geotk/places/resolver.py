@@ -139,11 +139,8 @@ class Resolver:
             km = np.maximum(distance_km(*self._bias.near, lat, lon) - radius, 0)
             odds += _NEAR_ODDS * np.exp(-km / _NEAR_KM) + 30 * np.exp(-km / (5 * _NEAR_KM))
         # No local namesake outranks a country: in a Texan paper, China is still China.
-        return np.where(
-            [place.kind is Kind.COUNTRY for place in places],
-            np.maximum(odds, odds.max() / 100),
-            odds,
-        )
+        is_country = np.array([place.kind is Kind.COUNTRY for place in places])
+        return np.asarray(np.maximum(odds, is_country * odds.max() / 100))
 
     def _nest(
         self, inner: _Name, outer: _Name, bare: _Name, bare_outer: _Name, in_list: bool

@@ -7,21 +7,16 @@ from dataclasses import dataclass
 
 from geotk.geo.containment import contains
 from geotk.geo.generic_words import kind_of_word
-from geotk.geo.place import Kind, Place
+from geotk.geo.place import Kind, Place, place_fields
 from geotk.places.mention import Mention
 from geotk.places.neighbours import is_dateline, nestings
 from geotk.places.resolver import Resolution
 from geotk.records import Record
 from geotk.text.spans import Span
 
-PLACE_FIELDS = ("name", "kind", "country", "region", "lat", "lon", "geonameid")
 _FOCUS_WEIGHTS = {Kind.CONTINENT: 0.4, Kind.COUNTRY: 0.8, Kind.PROVINCE: 0.9}
 _INHERITED = 0.5  # What a mention adds to each place named in the text that contains it.
 _MAX_FOCUS_PLACES = 50
-
-
-def place_fields(place: Place | None) -> Record:
-    return {name: place and getattr(place, name) for name in PLACE_FIELDS}
 
 
 @dataclass(frozen=True)

@@ -38,18 +38,13 @@ def describe(encoder: Encoder, sentences: Sequence[Sentence]) -> list[Units]:
 
 
 def _units(sentence: Sentence, pieces: Pieces, vectors: Vectors) -> Units:
-    spans: list[Span] = []
-    firsts, shapes = [], []
-    for position, (index, (start, end)) in enumerate(
-        zip(pieces.words, pieces.offsets, strict=True)
-    ):
-        word = sentence.words[index]
-        span = word.unit(start, end)
-        if not spans or span != spans[-1]:
-            attached = bool(spans) and spans[-1].end == span.start
-            shapes.append(_shape(word, word.form[start:end], span, attached, not spans))
-            spans.append(span)
-            firsts.append(position)
+    units = pieces.units(sentence.words)
+    spans, firsts = list(units), list(units.values())
+    shapes = []
+    for number, (span, first) in enumerate(units.items()):
+        word, piece = sentence.words[pieces.words[first]], slice(*pieces.offsets[first])
+        attached = number > 0 and spans[number - 1].end == span.start
+        shapes.append(_shape(word, word.form[piece], span, attached, number == 0))
     evidence = np.zeros((len(spans), EVIDENCE_SIZE), np.float32)
     if not spans:
         return Units(spans, vectors, evidence)

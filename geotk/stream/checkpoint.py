@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -58,5 +57,6 @@ class Checkpoint:
             if not draft.holds(size):
                 raise GeotkError(f"cannot resume: {draft.part} is cut short; {advice}")
             draft.start_at(size)
-        counts = {k: Counter(v) if isinstance(v, dict) else v for k, v in state["tally"].items()}
-        return state["chunks"], Tally(**counts)
+        tally = Tally()
+        tally.add(Tally(**state["tally"]))
+        return state["chunks"], tally

@@ -95,13 +95,22 @@ class Run:
                 self._checkpoint.save(done, self.tally)
             yield held
 
-    def partials(self, check: Check, summarise: Callable[[list[Record]], Value]) -> Iterator[Value]:
-        """What `summarise` makes of each batch, in order, for an aggregating command to merge."""
+    def partials(
+        self,
+        check: Check,
+        summarise: Callable[[list[Record]], Value],
+        files: Sequence[Path] | None = None,
+    ) -> Iterator[Value]:
+        """What `summarise` makes of each batch, in order, for an aggregating command to merge.
+
+        `files` are read in place of the main input, and by the same rules.
+        """
         if self._options.resume:
             raise UsageError(f"--resume is for per-record commands, and {self._command} is not one")
         self._start()
-        chunks = read_chunks(self._sources, self._options.reading, LIGHT_CHUNK_CHARS)
-        return self._process(check, summarise, chunks)
+        reading = self._options.reading
+        sources = self._sources if files is None else find_sources(files, reading)[0]
+        return self._process(check, summarise, read_chunks(sources, reading, LIGHT_CHUNK_CHARS))
 
     def write(self, outcomes: Iterable[Outcome]) -> None:
         self._start()

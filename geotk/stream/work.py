@@ -26,8 +26,13 @@ class Tally:
     notes: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
-        for name, value in vars(other).items():
-            setattr(self, name, getattr(self, name) + value)
+        """Counters are updated in place, as a command may be adding to one."""
+        self.read += other.read
+        self.written += other.written
+        self.rejected += other.rejected
+        self.dropped.update(other.dropped)
+        self.unfinished.update(other.unfinished)
+        self.notes.update(other.notes)
 
 
 class Reject(NamedTuple):

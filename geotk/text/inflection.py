@@ -65,8 +65,8 @@ BY_SCRIPT = {
     "HEBREW": Inflection(prefixes="ב ל מ ו ה ש וב ול ומ שב ב>ה ל>ה"),
     "GREEK": Inflection("σ ασ ησ ου ο ων α η", "οσ ο α η εσ ασ"),
     "HANGUL": Inflection(
-        "은 는 이 가 을 를 의 에 에서 에는 에도 에선 에서는 에서도 에서의 으로 로 으로의 로의 와 과 "
-        "와의 과의 도 만 부터 까지 보다 처럼 이나 나 행",
+        "은 는 이 가 을 를 의 에 에서 에는 에도 에선 에서는 에서도 에서의 으로 로 으로의 로의 "
+        "와 과 와의 과의 도 만 부터 까지 보다 처럼 이나 나 행",
         shortest_stem=2,
     ),
     "ETHIOPIC": Inflection("ን ና ም", prefixes="የ በ ለ ከ ወደ", shortest_stem=2),

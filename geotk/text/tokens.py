@@ -28,9 +28,10 @@ _ALPHABETIC = regex.compile(r"\p{L}[\p{L}\p{M}\u200c]*")
 _CLUSTER = regex.compile(r"\X")
 # What Foursquare, Swarm and Instagram write for a user: the rest of the line names the venue.
 _CHECK_IN = re.compile(
-    r"(?:^(?:i'm at|i am at|estoy en .* en|estou em .* em|i just (?:became the mayor|ousted|unlocked)"
-    r"|(?:just )?checked in at)|just posted a (?:photo|video)|acab\w+ de publicar (?:una?|uma?)"
-    r"|vient de publier une|baru saja mengirim|az önce bir \w+ paylaştı|\(@ |\(at | @ (?=\S.*https?://))"
+    r"(?:^(?:i'm at|i am at|estoy en .* en|estou em .* em|(?:just )?checked in at"
+    r"|i just (?:became the mayor|ousted|unlocked))|just posted a (?:photo|video)"
+    r"|acab\w+ de publicar (?:una?|uma?)|vient de publier une|baru saja mengirim"
+    r"|az önce bir \w+ paylaştı|\(@ |\(at | @ (?=\S.*https?://))"
     r".*",
     re.MULTILINE,
 )
@@ -88,7 +89,9 @@ def _words(token: str, paper: bool) -> tuple[str, ...]:
 def _short_words(token: str) -> tuple[str, ...]:
     """Longer numbers could be telephone numbers, and do not belong in a model file."""
     word = token.lstrip("#")
-    return (word,) if word.isascii() and len(word) <= 12 and sum(map(str.isdigit, word)) <= 3 else ()
+    return (
+        (word,) if word.isascii() and len(word) <= 12 and sum(map(str.isdigit, word)) <= 3 else ()
+    )
 
 
 def _run_words(run: str) -> list[str]:

@@ -150,12 +150,16 @@ def fetch(code: str) -> Package:
 
 def _download(url: str, target: Path) -> None:
     import httpx
-    from huggingface_hub.utils import tqdm
+    from tqdm import tqdm
 
+    hidden = None if log.isEnabledFor(logging.INFO) else True  # None: shown on a terminal alone.
     timeout = httpx.Timeout(60, connect=4)
     with httpx.stream("GET", url, follow_redirects=True, timeout=timeout) as reply:
         size = int(reply.raise_for_status().headers.get("content-length", 0)) or None
-        with target.open("wb") as file, tqdm(total=size, unit="B", unit_scale=True) as bar:
+        with (
+            target.open("wb") as file,
+            tqdm(total=size, unit="B", unit_scale=True, disable=hidden) as bar,
+        ):
             for block in reply.iter_bytes():
                 bar.update(file.write(block))
 

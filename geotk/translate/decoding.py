@@ -38,7 +38,7 @@ class Decoder:
     def _run(self, sentences: Sequence[Tokens], **penalties: Any) -> list[Tokens]:
         lengths = list(map(len, sentences))
         share = max(sum(lengths) // home.cores(), 64)  # Leave no core without a batch.
-        pending = {}
+        pending: dict[int, Any] = {}
         for batch in by_length(lengths, min(_BATCH_TOKENS, share), slack=0.5):
             results = self._model.translate_batch(
                 [sentences[i] for i in batch],

@@ -88,10 +88,11 @@ def _country_names(lang: str) -> dict[str, str]:
 
     if not localedata.exists(lang):
         return {}
-    english = Locale("en").territories
-    own = Locale(lang).territories
+    english, own = dict(Locale("en").territories), dict(Locale(lang).territories)
     return {
-        own[code].casefold(): english[code] for code in own if code.isalpha() and code in english
+        own[code].casefold(): english[code]
+        for code in own
+        if code in english and str(code).isalpha()
     }
 
 

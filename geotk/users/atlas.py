@@ -57,5 +57,3 @@ class Atlas:
             text: self._spread(places_of_profile(text) if text else []) for text in set(locations)
         }
         return self._stacked([rows[text] for text in locations])
-
-

@@ -38,18 +38,28 @@ class Blend:
         sizes = np.bincount(data.labels, minlength=len(data.cities))
         # A word that one user alone has written could identify them, and seldom recurs.
         shared = np.flatnonzero(np.bincount(table.words.counts.indices) > 1)
-        inputs = Inputs.of(table, table.words.counts[:, shared], Atlas(geography, sizes / sizes.sum()))
+        inputs = Inputs.of(
+            table, table.words.counts[:, shared], Atlas(geography, sizes / sizes.sum())
+        )
         langs, users = np.unique(table.langs, return_counts=True)
-        own = (users >= settings.min_users) & (users < _ONE_LANGUAGE * users.sum()) & (langs != "und")
+        own = (
+            (users >= settings.min_users) & (users < _ONE_LANGUAGE * users.sum()) & (langs != "und")
+        )
         others = outsiders.edges if settings.use_mentions else None
         held_out = []
         for training, validation in folds(data, _VALIDATION_USERS):
             # Held-out users lose their labels. They keep their links only if, as unlabelled users
             # were given, the users to be located are likely to have theirs in the graph too.
             known = others and [*others, edges_of(table.rows(validation))]
-            fold = Signals.fit(inputs.rows(training), data.labels[training], geography, langs[own].tolist(), known)
-            for rows in np.array_split(validation, -(-len(validation) * len(sizes) // _BATCH_CELLS)):
-                held_out.append(choices(dict(fold.scores(inputs.rows(rows), geography)), data.labels[rows]))
+            fold = Signals.fit(
+                inputs.rows(training), data.labels[training], geography, langs[own].tolist(), known
+            )
+            for rows in np.array_split(
+                validation, -(-len(validation) * len(sizes) // _BATCH_CELLS)
+            ):
+                held_out.append(
+                    choices(dict(fold.scores(inputs.rows(rows), geography)), data.labels[rows])
+                )
         signals = Signals.fit(inputs, data.labels, geography, langs[own].tolist(), others)
         if held_out:
             weights = fit_weights(held_out)
@@ -78,7 +88,10 @@ class Blend:
     def evidence(self, table: UserTable, cities: Indices) -> list[Record]:
         inputs, signals = self._inputs(table), self.signals
         near = self.geography.kernels[0]
-        names, word_tables = signals.name_weights(inputs).tocsr(), list(signals.text_tables(inputs))[:3]
+        names, word_tables = (
+            signals.name_weights(inputs).tocsr(),
+            list(signals.text_tables(inputs))[:3],
+        )
         found = []
         for row, city in enumerate(cities):
             nearby, words = near[[city]].toarray().ravel(), inputs.words[[row]].indices
@@ -89,7 +102,10 @@ class Blend:
                 pull += weights[:, city] - weights @ signals.priors[POOLED]
             own = names[[row]]
             places = [table.names.vocabulary[column] for column in own.indices]
-            support = [*own.data * (inputs.name_cities[own.indices] @ nearby), *inputs.profiles[[row]] @ nearby]
+            support = [
+                *own.data * (inputs.name_cities[own.indices] @ nearby),
+                *inputs.profiles[[row]] @ nearby,
+            ]
             found.append(
                 {
                     "words": strongest([self.words[word] for word in words], pull),
@@ -103,7 +119,9 @@ class Blend:
         """The user's own handle stands for those who mention them."""
         if not (network := self.signals.network):
             return []
-        mentioned = (table.mentions.vocabulary[column] for column in table.mentions.counts[[row]].indices)
+        mentioned = (
+            table.mentions.vocabulary[column] for column in table.mentions.counts[[row]].indices
+        )
         handles = list(dict.fromkeys([*mentioned, table.handles[row]]))
         accounts = positions(network.accounts, hashes(handles))
         support = (network.homes[accounts] + network.spread[accounts]) @ nearby * (accounts >= 0)
@@ -113,7 +131,11 @@ class Blend:
         mentions, matched = self.mention_counts.get(lang, (0, 0))
         return {
             "model": lang if lang in self.signals.odds else POOLED,
-            "words": int(np.count_nonzero(np.diff(self.signals.odds.get(lang, self.signals.odds[POOLED])[0].indptr))),
+            "words": int(
+                np.count_nonzero(
+                    np.diff(self.signals.odds.get(lang, self.signals.odds[POOLED])[0].indptr)
+                )
+            ),
             "mentions": mentions,
             "matched_mentions": matched,
         }
@@ -121,13 +143,25 @@ class Blend:
     def content(self) -> dict[str, Any]:
         network = self.signals.network
         signals = vars(self.signals) | {"network": network and vars(network)}
-        return {"words": self.words, "signals": signals, "weights": self.weights, "mention_counts": self.mention_counts}
+        return {
+            "words": self.words,
+            "signals": signals,
+            "weights": self.weights,
+            "mention_counts": self.mention_counts,
+        }
 
     @classmethod
     def restore(cls, content: dict[str, Any], cities: list[City]) -> "Blend":
         signals = Signals(**content["signals"])
         network = content["signals"]["network"] and Network(**content["signals"]["network"])
-        return cls(Geography(cities), **content | {"signals": replace(signals, network=network)})
+        counts = content["mention_counts"]
+        return cls(
+            Geography(cities),
+            content["words"],
+            replace(signals, network=network),
+            content["weights"],
+            counts,
+        )
 
 
 def _mention_counts(table: UserTable, network: Network | None) -> dict[str, list[int]]:
@@ -140,6 +174,9 @@ def _mention_counts(table: UserTable, network: Network | None) -> dict[str, list
     matched = (accounts >= 0) & leads_on[accounts] & (edges[:, 0] != edges[:, 1])
     langs = table.langs[row_numbers(counts)]
     return {
-        lang: [int(counts.data[langs == lang].sum()), int(counts.data[matched & (langs == lang)].sum())]
+        lang: [
+            int(counts.data[langs == lang].sum()),
+            int(counts.data[matched & (langs == lang)].sum()),
+        ]
         for lang in np.unique(langs).tolist()
     }

@@ -38,7 +38,7 @@ class Geography:
         ]
 
     def levels(self, sizes: Indices) -> list[Indices]:
-        """Each city's group at each level: itself, then areas gathered around the largest cities."""
+        """Each city's group at each level: itself, then areas around the largest cities."""
         levels = [np.arange(len(sizes))]
         for km in _AREA_KM:
             covered, centres = np.zeros(len(sizes), bool), []

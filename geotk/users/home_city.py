@@ -103,7 +103,7 @@ class HomeCities:
         return languages
 
     def users(self, batches: Iterable[list[Post]], notes: Counter[str]) -> Iterator[Outcome]:
-        """Users in the order of their first posts. Posts that are left out are counted in `notes`."""
+        """Users in the order of their first posts. Posts left out are counted in `notes`."""
         for posts in grouped(batches):
             notes.update(post.fault for post in posts if post.fault)
             if self.paper:

@@ -1,6 +1,5 @@
 """The graph of @-mentions, and home cities spread over it by label propagation."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -54,9 +53,6 @@ class Outsiders:
         ]
         return hashes(names).reshape(-1, 2)
 
-    def extend(self, batches: Iterable[Hashes]) -> None:
-        self.edges += batches
-
 
 def edges_of(table: UserTable) -> Hashes:
     counts = table.mentions.counts
@@ -95,8 +91,14 @@ class Network:
         homes, links = membership(own, city_count), graph.sum(axis=1)
         spread = _propagate(graph, homes, own >= 0)
         kept = np.flatnonzero(ordinary | (own >= 0))
-        parts = (scale_rows(homes, ordinary), graph @ homes, spread)
-        return cls(accounts[kept], *(part[kept] for part in parts), links[kept].astype(np.float32))
+        contacts, homes = graph @ homes, scale_rows(homes, ordinary)
+        return cls(
+            accounts[kept],
+            homes[kept],
+            contacts[kept],
+            spread[kept],
+            links[kept].astype(np.float32),
+        )
 
     def mentioned(self, table: UserTable) -> Sparse:
         """Users by the accounts that they mention, other than their own."""

@@ -89,7 +89,8 @@ def _calibrated(model: WordModel, data: Labelled, settings: Training) -> WordMod
         confidence = ceiling * np.concatenate(
             [softmax(sharpness * s).max(axis=1) for s in tempered]
         )
-        errors.append(np.mean((confidence - right) ** 2))
+        gaps = confidence - right
+        errors.append(np.mean(gaps**2) + abs(np.mean(gaps)))
     return replace(model, sharpness=float(_SHARPNESSES[np.argmin(errors)]), ceiling=ceiling)
 
 
@@ -100,7 +101,7 @@ class PerLanguage:
 
     @classmethod
     def fit(cls, data: Labelled, settings: Training) -> "PerLanguage":
-        models = {}
+        models: dict[str, WordModel] = {}
         minimum = f"--min-city-words {settings.selector.min_city_words}"
         for lang, own in (*languages(data, settings.min_users), (POOLED, data)):
             if (
@@ -170,5 +171,3 @@ class PerLanguage:
             for lang, parts in content.items()
         }
         return cls(models, city_count)
-
-

@@ -15,7 +15,7 @@ class Ranking:
     """Columns of the vocabulary, best first, with each one's ratio, users and commonest city."""
 
     columns: Indices
-    ratios: NDArray[np.float64]
+    ratios: NDArray[np.floating]
     users: Indices
     cities: Indices
 

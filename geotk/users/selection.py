@@ -1,7 +1,8 @@
 """How many of the ranked words to keep, for each language and for the pool of all users."""
 
+import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,20 +64,24 @@ class Selector:
         try:
             percent = self.top.endswith("%")
             valid = self.top == "auto" or (
-                0 < float(self.top[:-1]) <= 100 if percent else int(self.top) > 0
+                0 < float(self.top[:-1]) <= 100
+                if percent
+                else self.top.isdecimal() and int(self.top) > 0
             )
         except ValueError:
             valid = False
         if not valid:
             raise UsageError(f"--top must be a number, a percentage or auto, not {self.top!r}")
 
+    def fixed(self, data: Labelled) -> "Selector":
+        """With `auto` replaced by the share that it chooses on these users."""
+        return replace(self, top=f"{self._best_share(data):.0%}") if self.top == "auto" else self
+
     def select(self, data: Labelled) -> Ranking:
-        ranking = rank_words(data, self.min_word_users)
-        if self.top.isdecimal():
-            size = int(self.top)
-        else:
-            share = self._best_share(data) if self.top == "auto" else float(self.top[:-1]) / 100
-            size = int(np.ceil(share * len(ranking.columns)))
+        ranking, top = rank_words(data, self.min_word_users), self.fixed(data).top
+        size = (
+            int(top) if top.isdecimal() else math.ceil(float(top[:-1]) / 100 * len(ranking.columns))
+        )
         return Ranking(*(array[:size] for array in vars(ranking).values()))
 
     def _best_share(self, data: Labelled) -> float:

@@ -135,17 +135,28 @@ class Signals:
         langs, own = np.unique(inputs.table.langs, return_inverse=True)
         prior = np.array([self.priors.get(lang, self.priors[POOLED]) for lang in langs], np.float32)
         priors = [prior, *(prior @ kernel for kernel in geography.kernels)]
-        yield "prior.pooled", np.broadcast_to(np.log(self.priors[POOLED]), (len(own), prior.shape[1]))
+        yield (
+            "prior.pooled",
+            np.broadcast_to(np.log(self.priors[POOLED]), (len(own), prior.shape[1])),
+        )
         for scale, smoothed in zip(_SCALES, priors, strict=True):
             yield f"prior.{scale}", np.log(smoothed)[own]
         yield from self._text(inputs)
-        votes = {"names": self.name_weights(inputs) @ inputs.name_cities, "profile": inputs.profiles}
-        for name, vote in (votes | (self.network.votes(inputs.table) if self.network else {})).items():
+        votes = {
+            "names": self.name_weights(inputs) @ inputs.name_cities,
+            "profile": inputs.profiles,
+        }
+        for name, vote in (
+            votes | (self.network.votes(inputs.table) if self.network else {})
+        ).items():
             vote = vote.tocsr().astype(np.float32)
             spread = (vote, *(vote @ kernel for kernel in geography.kernels))
             for scale, found, base in zip(_SCALES, spread, priors, strict=True):
                 expected = _PRIOR_VOTES * base[own[row_numbers(found)], found.indices]
-                yield f"{name}.{scale}", with_values(found, np.log1p(found.data / expected)).toarray()
+                yield (
+                    f"{name}.{scale}",
+                    with_values(found, np.log1p(found.data / expected)).toarray(),
+                )
             yield f"{name}.share", scale_rows(vote, 1 / (0.3 + vote.sum(axis=1))).toarray()
 
     def text_tables(self, inputs: Inputs) -> Iterator[tuple[str, int, Sparse, Indices]]:
@@ -173,7 +184,7 @@ class Signals:
 def _name_trust(
     inputs: Inputs, labels: Indices, geography: Geography, prior: Floats
 ) -> dict[str, float]:
-    """How much more often than by chance the users of each name live there: "mobile" earns little."""
+    """How often, beyond chance, the users of each name live there: "mobile" earns little."""
     used = presence(inputs.names)
     near = inputs.name_cities @ geography.kernels[0]
     users = used.sum(axis=0)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,7 +97,9 @@ class Tabulator:
                 text = tokens.plain_text(record.get("texts") or (), keep_check_ins=self.paper)
                 found = tokens.tokens(text)
             words.append(
-                record["liw"] if self._uses_liw(record) else tokens.count_words(found, self.paper, self.everything)
+                record["liw"]
+                if self._uses_liw(record)
+                else tokens.count_words(found, self.paper, self.everything)
             )
             mentions.append(Counter(tokens.mentions(text)) if self.everything else {})
             names.append(names_in(found) if self.everything else {})
@@ -142,10 +145,8 @@ def stack(batches: Iterable[Batch]) -> Labelled:
             builders[name].add(part) if name in _TERMS else columns[name].append(part)
         homes += [city and cities.setdefault(city.id, city).id for city in batch.homes]
         preselected &= batch.preselected
-    table = UserTable(
-        **{name: np.concatenate(parts) for name, parts in columns.items()},
-        **{name: builder.build() for name, builder in builders.items()},
-    )
+    fields: dict[str, Any] = {name: np.concatenate(parts) for name, parts in columns.items()}
+    table = UserTable(**fields | {name: builder.build() for name, builder in builders.items()})
     numbers: dict[str | None, int] = {key: number for number, key in enumerate(sorted(cities))}
     labels = np.array([numbers.get(home, -1) for home in homes], np.intp)
     return Labelled(table, [cities[key] for key in sorted(cities)], labels, preselected)

@@ -41,7 +41,7 @@ def starting_weights(names: Iterable[str]) -> dict[str, float]:
 
 
 def choices(signals: dict[str, Floats], homes: Indices) -> Choices:
-    """Keep the likely cities and a sample of the rest, so that the cost does not grow with cities."""
+    """Keep the likely cities and a sample of the rest, so that more cities cost no more."""
     rough = sum(weight * signals[name] for name, weight in starting_weights(signals).items())
     rough = np.array(rough, np.float32)
     rough[np.arange(len(homes)), homes] = np.inf
@@ -73,7 +73,9 @@ def fit_weights(batches: list[Choices]) -> dict[str, float]:
         odds = np.exp(logits - peaks)
         totals = odds.sum(axis=1, keepdims=True)
         value = np.sum(np.log(totals) + peaks) + _STIFFNESS * np.sum((weights - start) ** 2)
-        slope = (odds / totals).astype(np.float32).ravel() @ flat + 2 * _STIFFNESS * (weights - start)
+        slope = (odds / totals).astype(np.float32).ravel() @ flat + 2 * _STIFFNESS * (
+            weights - start
+        )
         return float(value) / len(scores), slope / scales / len(scores)
 
     fitted = minimize(loss, start * scales, jac=True, method="L-BFGS-B", options={"maxiter": 120})

@@ -1,14 +1,17 @@
 """A user's own list of cities or places, read by the same rules as any input."""
 
-from collections.abc import Callable, Iterator
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from geotk.errors import GeotkError, InputError, RecordError
+from geotk.geo import geonames, imports, own_places
 from geotk.geo.city import City
 from geotk.records import Record, point_of
 from geotk.stream.readers import read_chunks
 from geotk.stream.settings import LIGHT_CHUNK_CHARS, Reading
-from geotk.stream.sources import Source, find_sources, open_lines
+from geotk.stream.sources import Source, find_sources, open_lines, suffix_of
 from geotk.stream.work import Work
 
 
@@ -29,6 +32,36 @@ def read_all(
 
 def _lowered(record: Record) -> Record:
     return {name.lower(): value for name, value in record.items() if value != ""}
+
+
+def import_files(
+    paths: Sequence[Path], name: str | None, encoding: str | None
+) -> tuple[str, int, int]:
+    """Make one gazetteer of the files. Returns its name, and the places and names that it got."""
+    name = name or re.sub(r"[^\w-]+", "-", paths[0].name.partition(".")[0]).strip("-")
+    places = names = 0
+    with imports.importing(name) as index:
+        for path in paths:
+            if geonames.is_geonames_dump(path):
+                added = geonames.add_dump(index, path)
+                places, names = places + added[0], names + added[1]
+            else:
+                places += own_places.add_own(index, _own_rows(path, encoding))
+        if not places + names:
+            raise GeotkError("the files have no places; nothing was imported")
+    return name, places, names
+
+
+def _own_rows(path: Path, encoding: str | None) -> Iterator[Record]:
+    if suffix_of(path) in (".geojson", ".json"):
+        with open_lines(Source(path, "json"), encoding) as lines:
+            text = "".join(lines.pieces())
+        if suffix_of(path) == ".geojson" or re.search(r'"type"\s*:\s*"Feature', text):
+            try:
+                return own_places.geojson_rows(path, dict(json.loads(text)))
+            except (ValueError, TypeError, RecursionError) as error:
+                raise InputError(f"{path}: not GeoJSON ({error})") from error
+    return read_all(path, own_places.own_place, encoding)
 
 
 def read_cities(path: Path) -> list[City]:

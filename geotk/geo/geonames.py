@@ -1,0 +1,108 @@
+"""GeoNames dumps of places and of alternate names, read a row at a time."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import IO
+
+from geotk.errors import InputError
+from geotk.geo.gazetteer import load_gazetteer
+from geotk.geo.index import IndexWriter, Names
+from geotk.geo.place import Kind, Place, other_names, prominence
+from geotk.records import point_fault
+
+_PLACE_COLUMNS = 19
+_NAME_COLUMNS = (8, 10)
+_NOT_LANGUAGES = frozenset({"link", "wkdt", "post", "iata", "icao", "faac", "unlc", "tcid"})
+_KINDS_BY_CLASS = {"P": Kind.CITY, "A": Kind.COUNTY, "L": Kind.REGION, "T": Kind.MOUNTAIN}
+_KINDS_BY_CODE = {
+    **dict.fromkeys(("PCL", "PCLD", "PCLF", "PCLI", "PCLIX", "PCLS"), Kind.COUNTRY),
+    **dict.fromkeys(("OCN", "SEA", "GULF", "BAY", "STRT", "CHN", "SD"), Kind.SEA),
+    **dict.fromkeys(("STM", "STMI", "STMS", "CNL", "WAD"), Kind.RIVER),
+    **dict.fromkeys(("LK", "LKS", "LKN", "RSV", "LGN"), Kind.LAKE),
+    **dict.fromkeys(("ISL", "ISLS", "ATOL"), Kind.ISLAND),
+    **dict.fromkeys(("PEN", "DSRT", "VAL", "PLN", "PLAT", "CAPE", "PCLH", "ADM1H"), Kind.REGION),
+    "ADM1": Kind.PROVINCE,
+    "CONT": Kind.CONTINENT,
+}
+
+
+@contextmanager
+def _dump(path: Path) -> Iterator[IO[str]]:
+    if path.suffix.lower() != ".zip":
+        from xopen import xopen
+
+        with xopen(
+            path, "rt", encoding="utf-8-sig", errors="replace", newline="\n", threads=0
+        ) as file:
+            yield file
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            largest = max(
+                archive.infolist(), key=lambda e: (e.filename != "readme.txt", e.file_size)
+            )
+            yield io.TextIOWrapper(archive.open(largest), "utf-8-sig", "replace", "\n")
+    except (zipfile.BadZipFile, EOFError) as error:
+        raise InputError(f"{path}: not a sound zip file ({error})") from error
+
+
+def is_geonames_dump(path: Path) -> bool:
+    with _dump(path) as file:
+        cells = file.readline(2**20).split("\t")
+    return cells[0].isdecimal() and len(cells) in (_PLACE_COLUMNS, *_NAME_COLUMNS)
+
+
+def add_dump(index: IndexWriter, path: Path) -> tuple[int, int]:
+    """Add a dump of places or of alternate names, and count the places and names added."""
+    with _dump(path) as file:
+        rows = (line.rstrip("\r\n").split("\t") for line in file)
+        first, number = next(rows), 0
+        try:
+            if len(first) == _PLACE_COLUMNS:
+                for number, row in enumerate(chain([first], rows), 1):  # noqa: B007
+                    if row != [""]:
+                        index.add(*_geoname(row))
+                return number, 0
+            named = (row for row in chain([first], rows) if row != [""])
+            for geonameid, group in groupby(named, key=itemgetter(1)):
+                own = list(group)
+                number += len(own)
+                index.add_names(
+                    int(geonameid), other_names(r[3] for r in own if r[2] not in _NOT_LANGUAGES)
+                )
+            return 0, number
+        except (ValueError, IndexError, EOFError) as error:
+            raise InputError(
+                f"{path}:{number}: not a whole row of a GeoNames dump ({error})"
+            ) from error
+
+
+def _geoname(row: list[str]) -> tuple[Place, Names]:
+    geonameid, name, _, alternates, lat, lon, group, code, country, _, first, second, *rest = row
+    _, _, population, _, _, _, _ = rest
+    if fault := point_fault(float(lat), float(lon)):
+        raise ValueError(fault)
+    kind = _KINDS_BY_CODE.get(code) or _KINDS_BY_CLASS.get(group, Kind.SITE)
+    names, people = alternates.split(",") if alternates else [], int(population or 0)
+    is_inside = country and first not in ("", "00") and kind is not Kind.COUNTRY
+    province_code = f"{country}.{first}" if is_inside else None
+    province = province_code and load_gazetteer().area(province_code)
+    place = Place(
+        name,
+        kind,
+        float(lat),
+        float(lon),
+        country or None,
+        province_code,
+        f"{province_code}.{second}" if is_inside and second else None,
+        province.name if province else None,
+        people,
+        prominence(kind, people, len(names)),
+        geonameid=int(geonameid),
+    )
+    return place, other_names(names)
