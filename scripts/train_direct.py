@@ -27,8 +27,8 @@ from geotk.places.tagger import BEGIN, INSIDE, OUTSIDE, WEIGHTS
 from geotk.places.units import EVIDENCE_SIZE, Units, describe
 from geotk.text.spans import Span
 
-EPOCHS = 8
-WORD_SIZE, EVIDENCE_WIDTH, STATE_SIZE = 224, 48, 112
+EPOCHS = 9
+WORD_SIZE, EVIDENCE_WIDTH, STATE_SIZE = 256, 48, 128
 
 
 @dataclass

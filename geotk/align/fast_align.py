@@ -150,7 +150,7 @@ def _ids(words: dict[str, int], sentence: Sequence[Word]) -> Ids:
 def grow_diag_final_and(
     one: set[tuple[int, int]], other: set[tuple[int, int]]
 ) -> set[tuple[int, int]]:
-    """Koehn's symmetrisation: the links of both directions, grown by neighbouring ones of either."""
+    """Koehn's symmetrisation: links of both directions, grown by their neighbours in either."""
     links = one & other
     rows, columns = {i for i, _ in links}, {j for _, j in links}
 

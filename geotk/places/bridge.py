@@ -57,10 +57,23 @@ class Bridge:
     ) -> Iterator[Mention]:
         text, words = bitext.text, split_words(bitext.text, passage.pair.source)
         names = find_names(self._gazetteer, words, bitext.lang)
+        sources = {
+            mention.span: [
+                link.source for link in passage.links if link.target.overlaps(mention.span)
+            ]
+            for mention in mentions
+        }
         taken: list[Span] = []
         for mention in mentions:
             english = mention.span.of(bitext.translation)
-            aligned = project(mention.span, passage.links, text)
+            # A word linked to two places belongs to the one that has no other word.
+            rivals = {
+                source for other, own in sources.items() if other != mention.span for source in own
+            }
+            unshared = [link for link in passage.links if link.source not in rivals]
+            aligned = project(mention.span, unshared, text) or project(
+                mention.span, passage.links, text
+            )
             aligned = aligned and _whole_words(aligned, words)
             options = list(self._namesakes(english, mention.is_demonym, names, words))
             options = [span for span in options if not any(map(span.overlaps, taken))]

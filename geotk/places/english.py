@@ -106,6 +106,11 @@ class EnglishRecognizer:
             elif kind == OTHER and entity.word_at(name.last + 1) == "-":
                 if self._is_plain(part, name, 3):
                     yield _mention(part, 0.85)
+            elif (
+                kind == OTHER
+                and kind_of_word(entity.word_at(name.last + 1)) is name.best.place.kind
+            ):
+                yield _mention(part, 0.8)  # "the Basque region"
             elif self._namesakes and part != entity and part.key in known:
                 yield _mention(part, 0.75)
             elif self._namesakes and part != entity and self._is_namesake(part, name, entity):

@@ -1,5 +1,6 @@
 """The geoparser: each text goes by its route to a recogniser, and all share one resolver."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -170,13 +171,12 @@ class Geoparser:
 def merge_routes(bridged: list[Mention], direct: list[Mention]) -> list[Mention]:
     """Where the routes agree, the direct one has the better boundaries and the bridge the name."""
     carried = {position: mention for mention in bridged for position in range(*mention.span)}
-    merged, matched = [], set()
-    for mention in direct:
-        others = {carried[position] for position in range(*mention.span) if position in carried}
-        matched |= others
-        if len(others) == 1:
-            (other,) = others
-            score = 1 - (1 - mention.score) * (1 - other.score * _LONE_BRIDGE)
+    overlaps = [{carried[at] for at in range(*mention.span) if at in carried} for mention in direct]
+    matched = Counter(other for others in overlaps for other in others)
+    merged = []
+    for mention, others in zip(direct, overlaps, strict=True):
+        if len(others) == 1 and matched[other := next(iter(others))] == 1:
+            score = max(mention.score, other.score)
             merged.append(replace(other, span=mention.span, score=score, via=Via.BOTH))
         elif others:
             merged.append(replace(mention, via=Via.BOTH))

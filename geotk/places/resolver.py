@@ -195,14 +195,18 @@ class Resolver:
 def _resolution(name: _Name, odds: Matrix) -> Resolution:
     shares = odds / (odds.sum() + name.unlisted)
     ranked = [(name.places[i], float(shares[i])) for i in np.argsort(-shares, kind="stable")]
-    return Resolution(ranked, is_listed=odds.max() > name.unlisted)
+    return Resolution(ranked, is_listed=bool(odds.max() > name.unlisted))
 
 
 def _agreed(source: list[Candidate], english: list[Candidate]) -> list[Candidate]:
-    """The candidates of both forms of a name, with those that fit both moved up."""
+    """The candidates of both forms of a name, with those that fit both moved up.
+
+    Where they share none, the translation or the alignment is likelier to be wrong than the text.
+    """
     fits = dict(source)
+    doubt = _AGREEMENT_BONUS * bool(source and fits.keys().isdisjoint(dict(english)))
     for place, fit in english:
-        fits[place] = max(fit, fits[place]) + _AGREEMENT_BONUS if place in fits else fit
+        fits[place] = max(fit, fits[place]) + _AGREEMENT_BONUS if place in fits else fit - doubt
     return list(map(Candidate._make, fits.items()))
 
 

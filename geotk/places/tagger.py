@@ -38,7 +38,7 @@ class Tagger:
 
     def _inputs(self, units: Units) -> Vectors:
         parts = self._linear(units.vectors, "words"), self._linear(units.evidence, "evidence")
-        return np.maximum(np.hstack(parts), 0)
+        return np.asarray(np.maximum(np.hstack(parts), 0))
 
     def _lstm(self, sentences: list[Vectors], name: str) -> list[Vectors]:
         weights = self._weights
@@ -58,4 +58,4 @@ class Tagger:
 
 
 def _sigmoid(values: Vectors) -> Vectors:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * values))

@@ -146,7 +146,8 @@ def stack(batches: Iterable[Batch]) -> Labelled:
         homes += [city and cities.setdefault(city.id, city).id for city in batch.homes]
         preselected &= batch.preselected
     fields: dict[str, Any] = {name: np.concatenate(parts) for name, parts in columns.items()}
-    table = UserTable(**fields | {name: builder.build() for name, builder in builders.items()})
+    fields.update({name: builder.build() for name, builder in builders.items()})
+    table = UserTable(**fields)
     numbers: dict[str | None, int] = {key: number for number, key in enumerate(sorted(cities))}
     labels = np.array([numbers.get(home, -1) for home in homes], np.intp)
     return Labelled(table, [cities[key] for key in sorted(cities)], labels, preselected)

@@ -1,0 +1,251 @@
+"""What every command promises, checked on every command."""
+
+import json
+import os
+import re
+import select
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from commands import BIN, EXAMPLES, ROOT, environment, jsonl, parse, sh, start
+from typer.main import get_command
+
+from geotk.cli.app import app
+
+CITY = {
+    "id": "1",
+    "name": "Chicago",
+    "region": "Illinois",
+    "country": "US",
+    "lat": 41.9,
+    "lon": -87.6,
+}
+POST = {"user": "ann", "text": "Rain in Oslo.", "lang": "en", "lat": 41.9, "lon": -87.6}
+USER = {"user": "ann", "lang": "en", "city": CITY, "n_geotagged": 1, "texts": ["deep dish again"]}
+PER_RECORD = {
+    "split-lang": POST,
+    "holdout --part train": USER,
+    "predict --model {example}/blend.geotk": USER,
+    "translate": POST,
+    "align": POST | {"translation": "Rain in Oslo."},
+    "geoparse": POST,
+}
+FILTERS = PER_RECORD | {"home-city": POST, "select-liw": USER}
+ALL = FILTERS | {
+    "train --method majority --model m.geotk": USER,
+    "evaluate": USER | {"predicted": CITY},
+}
+
+
+def commands(group=None, prefix=""):
+    for name, command in (group or get_command(app)).commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{name} ")
+        else:
+            yield prefix + name, command
+
+
+@pytest.fixture
+def geotk(example):
+    return lambda command: f"geotk {command.format(example=example)}"
+
+
+@pytest.mark.parametrize("command", FILTERS)
+def test_a_filter_passes_empty_input_but_keeps_a_full_output_file(geotk, command):
+    assert sh(geotk(command)).out == ""
+    Path("out.jsonl").write_text("precious\n")
+    assert "input was empty" in sh(f"{geotk(command)} -o out.jsonl", status=1).err
+    assert [path.read_text() for path in Path().iterdir()] == ["precious\n"]
+
+
+@pytest.mark.parametrize("command", ALL.keys() - FILTERS.keys())
+def test_train_and_evaluate_fail_on_empty_input(geotk, command):
+    assert sh(geotk(command), status=1).out == ""
+    assert not Path("m.geotk").exists()
+
+
+@pytest.mark.parametrize("command", ALL)
+def test_bad_records_are_reported_saved_and_passed_over(geotk, command):
+    bad = '{"text": "cut\n{"nothing": 1}\n[1]\n'
+    Path("in.jsonl").write_text(bad + jsonl([ALL[command]]))
+    done = sh(f"{geotk(command)} in.jsonl --rejects bad.jsonl", status=3)
+    assert re.search(
+        r"in.jsonl:1: not valid JSON.*in.jsonl:2: no.*in.jsonl:3: .*object", done.err, re.S
+    )
+    assert "4 in" in done.err and "3 rejected" in done.err and done.records
+    assert Path("bad.jsonl").read_text() == bad
+    strict = sh(f"{geotk(command)} in.jsonl --strict", status=1)
+    assert strict.out == "" and strict.err.count("\n") == 1
+
+
+@pytest.mark.parametrize("command", ALL)
+def test_quiet_runs_need_no_home_locale_terminal_or_socket(geotk, command, tmp_path):
+    guard = "import os, sys\nsys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(99))"
+    (tmp_path / "sitecustomize.py").write_text(guard)
+    assert sh(
+        "python -c 'import socket; socket.getaddrinfo(\"localhost\", 9)'", status=99, PYTHONPATH="."
+    )
+    record = ALL[command] | {"note": "Ünïcode 东京"}
+    done = sh(
+        f"env -u HOME LANG=C LC_ALL=C {geotk(command)} -q --stats stats.json",
+        [record],
+        PYTHONPATH=".",
+    )
+    stats = json.loads(Path("stats.json").read_text())
+    assert (done.err, stats["read"], stats["written"]) == ("", 1, len(done.records))
+    assert stats["seconds"] >= 0
+
+
+@pytest.mark.parametrize("command", PER_RECORD)
+def test_other_fields_and_the_order_are_kept(geotk, command):
+    extra = {
+        "big": 2**70,
+        "negative": -(2**63) - 1,
+        "half": "cut \ud83d",
+        "deep": {"a": [1.5, None]},
+    }
+    records = [PER_RECORD[command] | extra | {"id": number} for number in range(5)]
+    written = sh(geotk(command), records).records
+    assert [{name: record[name] for name in records[0]} for record in written] == records
+
+
+@pytest.mark.parametrize("command", [*PER_RECORD, "split-lang -j 2"])
+def test_a_slow_producer_is_answered_without_waiting_for_more(geotk, command):
+    with start(geotk(command)) as process:
+        for number in range(2):
+            process.stdin.write(
+                jsonl([PER_RECORD.get(command, POST) | {"id": number}]).encode() + b" "
+            )
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 120)[0]
+            assert json.loads(process.stdout.readline())["id"] == number
+
+
+@pytest.mark.parametrize("command", [*FILTERS, "split-lang -j 2"])
+def test_a_closed_pipe_ends_silently_with_141(geotk, command):
+    record = FILTERS.get(command, POST)
+    padding = {"text": "a " * 100} if command == "home-city" else {"padding": "a" * 200}
+    Path("in.jsonl").write_text(jsonl(record | padding | {"user": f"u{n}"} for n in range(3000)))
+    done = sh(f"{geotk(command)} in.jsonl | head -1", status=141)
+    assert done.err == "" and len(done.records) == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "nonsense",
+        "split-lang --only klingon",
+        "split-lang --field text",
+        "split-lang --encoding rot13",
+        "split-lang --resume",
+        "select-liw --top many",
+        "translate --engine babelfish",
+        "geoparse --near 200,0",
+        "geoparse --country Narnia",
+        "geoparse --recognizer regex",
+        "evaluate --averaging mean",
+        "train",
+    ],
+)
+def test_wrong_usage_exits_2(arguments):
+    assert sh(f"geotk {arguments}", [POST], status=2).out == ""
+
+
+def test_a_missing_input_is_named_and_debug_shows_the_traceback():
+    assert sh("geotk split-lang absent.jsonl", status=1).err.endswith(
+        "absent.jsonl: no such file or folder\n"
+    )
+    done = subprocess.run(
+        [BIN / "geotk", "split-lang", "--debug", "absent"], capture_output=True, text=True
+    )
+    assert done.returncode == 1 and "Traceback" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "command"), commands(), ids=lambda value: value if isinstance(value, str) else ""
+)
+def test_every_command_has_an_example_and_documented_options(name, command):
+    manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
+    assert f"geotk {name}" in command.help.partition("Example: ")[2]
+    for parameter in command.params:
+        assert parameter.help
+        assert not parameter.opts[0].startswith("-") or any(
+            option in manual for option in parameter.opts
+        )
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, geotk.cli.app; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert not {"numpy", "rich", "scipy", "orjson", "ctranslate2"} & set(loaded.stdout.split())
+
+
+def test_results_are_tables_on_a_terminal_and_text_cannot_steer_it():
+    leader, follower = os.openpty()
+    command = [
+        BIN / "geotk",
+        "geoparse",
+        "-q",
+        "--lang",
+        "en",
+        "--text",
+        "\x1b[2J[bold]Snow in Oslo",
+    ]
+    subprocess.run(
+        command, stdout=follower, env=environment(NO_COLOR="1", COLUMNS="120"), check=True
+    )
+    shown = os.read(leader, 10_000).decode()
+    assert "\x1b" not in shown and "[bold]Snow in Oslo" in shown and re.search(r"Oslo +city", shown)
+
+
+def test_jobs_that_start_together_on_an_empty_home_all_succeed(tmp_path):
+    env = {"GEOTK_HOME": str(tmp_path / "new" / "home")}
+    jobs = [start(f"geotk split-lang -q {EXAMPLES}/news.jsonl --redetect", **env) for _ in range(3)]
+    outputs = [job.communicate() for job in jobs]
+    assert [job.returncode for job in jobs] == [0, 0, 0]
+    assert len(set(outputs)) == 1 and parse(outputs[0][0].decode())[0]["lang"] == "en"
+
+
+def test_a_home_that_has_the_models_is_never_written_to(example):
+    home = Path(os.environ["GEOTK_HOME"])
+    before = sorted(home.iterdir()), home.stat().st_mtime_ns
+    sh(
+        f"geotk translate | geotk align | geotk geoparse | geotk predict --model {example}/blend.geotk",
+        [POST],
+    )
+    assert (sorted(home.iterdir()), home.stat().st_mtime_ns) == before
+
+
+def test_offline_names_the_missing_model(tmp_path):
+    (Path(os.environ["GEOTK_HOME"]) / "english-ner").unlink()
+    assert "geotk models pull english-ner" in sh("geotk geoparse --offline", [POST], status=1).err
+
+
+@pytest.mark.parametrize(
+    ("model", "file"),
+    [
+        ("english-ner", "model.bin"),
+        ("english-ner", "tokenizer.json"),
+        ("gazetteer", "places.sqlite"),
+        ("language-id", "py3langid-moves.npy"),
+    ],
+)
+def test_a_damaged_stored_model_is_named_with_its_remedy(models, model, file):
+    folder = Path(os.environ["GEOTK_HOME"]) / model
+    folder.unlink()
+    shutil.copytree(models / model, folder, copy_function=os.symlink)
+    (folder / file).unlink()
+    with (models / model / file).open("rb") as whole:
+        (folder / file).write_bytes(whole.read(5000))
+    done = sh("geotk geoparse", [{"text": "It is raining in Oslo this morning."}], status=1)
+    assert "damaged" in done.err and f"geotk models remove {model}" in done.err
+    assert model not in [
+        r["name"]
+        for r in sh(f"geotk models remove {model} && geotk models list").records
+        if r["installed"]
+    ]

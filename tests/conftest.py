@@ -1,0 +1,121 @@
+import json
+import os
+import shutil
+import zipfile
+
+import pytest
+from commands import EXAMPLES, SHARED, sh
+from servers import serving
+from services import KEY, SERVICES
+
+from geotk import catalogue, home
+
+NOWHERE = "http://127.0.0.1:9/"
+
+
+def _home_with(models, folder):
+    folder.mkdir()
+    for name in catalogue.BASIC:
+        (folder / name).symlink_to(models / name)
+    return str(folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def models(tmp_path_factory):
+    """The real models, fetched once. Tests see them through a GEOTK_HOME with nothing else in it."""
+    for name in catalogue.BASIC:
+        catalogue.pull(name)
+    real, scratch = home.home(), tmp_path_factory.mktemp("session")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("GEOTK_")]:
+            patch.delenv(name)
+        patch.setenv("GEOTK_HOME", _home_with(real, scratch / "home"))
+        patch.setenv("ARGOS_PACKAGE_INDEX", NOWHERE)
+        patch.setenv("ARGOS_PACKAGES_DIR", str(scratch / "argos"))
+        patch.setenv("GEOTK_GEOCODER_URL", NOWHERE)
+        for name in SERVICES:
+            patch.setenv(f"GEOTK_{name.upper()}_URL", NOWHERE)
+        yield real
+
+
+@pytest.fixture(autouse=True)
+def own_folders(models, tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GEOTK_HOME", _home_with(models, tmp_path_factory.mktemp("own") / "home"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the shared corpora are not here")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory, models):
+    """A folder with the example posts as users, split in two, and a model of each method."""
+    folder = tmp_path_factory.mktemp("example")
+    sh(
+        f"""set -e; cd {folder}
+        geotk split-lang {EXAMPLES}/posts.jsonl | geotk home-city -o users.jsonl
+        for part in train test; do geotk holdout --part $part users.jsonl -o $part.jsonl; done
+        for method in blend nb logistic majority; do
+          geotk train --method $method --model $method.geotk --min-users 20 --min-city-words 5 train.jsonl
+        done"""
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def t5_small():
+    from huggingface_hub import snapshot_download
+
+    files = ["config.json", "model.safetensors", "spiece.model", "tokenizer*.json"]
+    return snapshot_download("google-t5/t5-small", allow_patterns=files)
+
+
+@pytest.fixture(scope="session")
+def argosmodel(t5_small, tmp_path_factory):
+    """A real Argos package, labelled Esperanto to English. T5 does what the text tells it to."""
+    from ctranslate2.converters import TransformersConverter
+
+    folder = tmp_path_factory.mktemp("argos") / "translate-eo_en-1_0"
+    TransformersConverter(t5_small).convert(str(folder / "model"), quantization="int8")
+    config = folder / "model" / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"add_source_eos": True}))
+    shutil.copyfile(f"{t5_small}/spiece.model", folder / "sentencepiece.model")
+    (folder / "metadata.json").write_text(json.dumps({"from_code": "eo", "to_code": "en"}))
+    archive = folder.with_suffix(".argosmodel")
+    with zipfile.ZipFile(archive, "w") as packed:
+        for path in folder.rglob("*"):
+            packed.write(path, path.relative_to(folder.parent))
+    return archive
+
+
+@pytest.fixture
+def service(monkeypatch):
+    """Start the stand-in for a translation service, and point its engine at it."""
+    from contextlib import ExitStack
+
+    with ExitStack() as stack:
+
+        def start(name):
+            server = stack.enter_context(serving(SERVICES[name]))
+            monkeypatch.setenv(f"GEOTK_{name.upper()}_URL", server.url)
+            monkeypatch.setenv(f"GEOTK_{name.upper()}_KEY", KEY)
+            return server
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def geoparse(models):
+    """Geoparse in this process, where the models stay loaded. Returns the record."""
+    from geotk.places.geoparser import Geoparser
+    from geotk.translate.chain import Chain
+
+    def parse(text, lang="en", translation=None, **settings):
+        record = {"text": text, "lang": lang, "translation": translation}
+        return Geoparser(Chain({None: []}), **settings).annotate([record])[0]
+
+    return parse

@@ -1,0 +1,263 @@
+import json
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from commands import EXAMPLES, ROOT, jsonl, parse, sh
+from scipy import sparse
+from scipy.stats import entropy
+from sklearn.metrics import mutual_info_score
+from sklearn.naive_bayes import MultinomialNB
+
+from geotk.errors import GeotkError
+from geotk.users import linear
+from geotk.users.model import UserModel
+from geotk.users.prediction import Predictor
+from geotk.users.ranking import rank_words
+from geotk.users.table import Tabulator, stack
+
+METHODS = ["blend", "nb", "logistic", "majority"]
+
+
+def users_of(example, part):
+    return parse((example / f"{part}.jsonl").read_text())
+
+
+def cities(records):
+    return [record["predicted"] and record["predicted"]["name"] for record in records]
+
+
+def test_the_ranking_is_by_information_gain_ratio(example):
+    data = stack([Tabulator().batch(users_of(example, "users"))])
+    ranking = rank_words(data, 1)
+    used = data.table.words.counts[:, ranking.columns].toarray().T > 0
+    expected = [
+        mutual_info_score(data.labels, word) / (entropy(np.bincount(word)) or 1) for word in used
+    ]
+    assert ranking.ratios == pytest.approx(expected, abs=1e-8) and all(np.diff(ranking.ratios) <= 0)
+
+
+@pytest.mark.parametrize("classes", [1, 2, 9])
+def test_sparse_naive_bayes_is_scikit_learn_s(monkeypatch, classes):
+    monkeypatch.setattr(linear, "_DENSE_CELLS", 160)
+    rng = np.random.default_rng(0)
+    counts, labels = (
+        sparse.csr_array(rng.poisson(0.2, (60, 40)).astype(float)),
+        rng.integers(classes, size=60),
+    )
+    expected = MultinomialNB().fit(counts, labels).predict_joint_log_proba(counts)[:, :classes]
+    assert linear.fit_naive_bayes(counts, labels).scores(counts) == pytest.approx(expected)
+
+
+def test_select_liw_adds_words_or_lists_them(example):
+    users = users_of(example, "users")
+    ranked = sh("geotk select-liw --list --top 20", users).records
+    assert [row["lang"] for row in ranked] == ["en"] * 20 + ["es"] * 20 + ["pooled"] * 20
+    assert set(ranked[0]) == {"lang", "word", "igr", "users", "city"}
+    english = {row["word"] for row in ranked[:20]}
+    found = sh("geotk select-liw --top 20", users).records
+    assert {word for user in found if user["lang"] == "en" for word in user["liw"]} == english
+    assert "coffee" not in english and [user | {"liw": 0} for user in found] == [
+        user | {"liw": 0} for user in users
+    ]
+    (summary, *_) = sh("geotk train --method nb --min-city-words 1 --model m", found).records
+    assert (summary["lang"], summary["model"], summary["words"]) == ("en", "en", 20)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_prediction_never_reads_the_answer_or_other_users(example, method):
+    users, command = (
+        users_of(example, "test"),
+        f"geotk predict --model {example}/{method}.geotk --top 2 --explain",
+    )
+    found = sh(command, users).records
+    blind = [{k: v for k, v in user.items() if k not in ("city", "lat", "lon")} for user in users]
+    again = sh(command, blind[:0:-1]).records[::-1]
+    assert [(u["candidates"], u["evidence"]) for u in again] == [
+        (u["candidates"], u["evidence"]) for u in found[1:]
+    ]
+    right = np.mean([user["predicted"]["id"] == user["city"]["id"] for user in found])
+    assert right < 0.5 if method == "majority" else right > 0.7
+    assert not any("in_training" in user for user in found)
+
+
+def test_posts_are_grouped_and_training_users_marked(example):
+    command = f"geotk predict --model {example}/blend.geotk"
+    from_posts = sh(f"{command} {EXAMPLES}/posts.jsonl").records
+    assert [u["predicted"] for u in from_posts] == [
+        u["predicted"] for u in sh(command, users_of(example, "users")).records
+    ]
+    assert [u["user"] for u in from_posts if u.get("in_training")] == [
+        u["user"] for u in users_of(example, "train")
+    ]
+
+
+@pytest.mark.parametrize("method", ["blend", "nb"])
+def test_a_language_with_no_users_gets_the_pooled_model(example, method):
+    user = {"user": "new", "lang": "fi", "texts": ["wrigley lakefront pilsen"] * 3}
+    assert cities(sh(f"geotk predict --model {example}/{method}.geotk", [user]).records) == [
+        "Chicago"
+    ]
+
+
+def test_blend_uses_contacts_place_names_and_profiles(example):
+    users = [
+        {"texts": ["@user028 hello", "@USER031 @user033 hi"]},
+        {"texts": ["back home in melbourne", "melbourne is cold"]},
+        {"texts": ["hello"], "location": "Salford, England"},
+    ]
+    users = [{"user": f"new{n}", "lang": "en"} | user for n, user in enumerate(users)]
+    found = sh(f"geotk predict --model {example}/blend.geotk --explain", users).records
+    assert cities(found) == ["Houston", "Melbourne", "Manchester"]
+    assert "@user028" in [contact["text"] for contact in found[0]["evidence"]["contacts"]]
+    assert [user["evidence"]["places"][0]["text"] for user in found[1:]] == [
+        "melbourne",
+        "Salford, England",
+    ]
+
+
+def test_unlabelled_users_extend_the_graph_but_celebrities_do_not(example):
+    links = [
+        ("stranger", "middle"),
+        ("middle", "user060"),
+        ("middle", "user061"),
+        ("fan", "star"),
+        ("star", "user060"),
+    ]
+    links += [(f"crowd{n}", "star") for n in range(30)]
+    Path("more.jsonl").write_text(jsonl({"user": a, "text": f"@{b}"} for a, b in links))
+    summary = sh(f"geotk train --model m --unlabelled more.jsonl {example}/users.jsonl").records[0]
+    assert 0 < summary["matched_mentions"] <= summary["mentions"]
+    asked = [{"user": name, "lang": "en", "texts": []} for name in ("stranger", "fan")]
+    assert cities(sh("geotk predict --model m", asked).records) == ["Melbourne", "Chicago"]
+    sh(f"geotk train --model m --no-mentions {example}/users.jsonl")
+    assert cities(sh("geotk predict --model m", asked).records) == ["Chicago", "Chicago"]
+
+
+def test_levels_abstention_and_balance(example):
+    vague, command = (
+        [{"user": "new", "lang": "en", "texts": []}],
+        f"geotk predict --model {example}/majority.geotk",
+    )
+    city, country = (
+        sh(f"{command} --level {level}", vague).records[0]["predicted"]
+        for level in ("city", "country")
+    )
+    assert (city["name"], country["id"]) == ("Chicago", "US") and country["confidence"] > city[
+        "confidence"
+    ] + 0.1
+    assert sh(f"{command} --min-confidence 0.9", vague).records[0]["predicted"] is None
+    sh(f"geotk train --model m --balance 1 {example}/users.jsonl")
+    assert cities(sh("geotk predict --model m", [vague[0] | {"lang": "pt"}]).records) == [
+        "São Paulo"
+    ]
+    small = sh(f"geotk predict --model m --top 8 {example}/test.jsonl").records
+    assert any(
+        u["candidates"][0]["confidence"] < u["candidates"][1]["confidence"]
+        or u["candidates"][1]["confidence"] < u["candidates"][2]["confidence"]
+        for u in small
+    )
+
+
+def test_thresholds_that_leave_no_city_are_named(example):
+    done = sh(
+        f"geotk train --method nb --model m --min-city-words 5000 {example}/train.jsonl", status=1
+    )
+    assert "5000 location-indicative words" in done.err and "--min-city-words" in done.err
+
+
+def test_a_much_smaller_input_does_not_replace_a_model(example):
+    few = users_of(example, "train")[:10]
+    assert "--force" in sh(f"cp {example}/nb.geotk m; geotk train --model m", few, status=1).err
+    assert Path("m").read_bytes() == (example / "nb.geotk").read_bytes()
+    assert sh("geotk train --model m --force", few[:1]).records[0]["users"] == 1
+
+
+def test_the_model_file_is_reproducible_and_holds_no_names_or_posts(example):
+    sh(f"geotk train --model m --min-users 20 --min-city-words 5 {example}/train.jsonl")
+    assert Path("m").read_bytes() == (example / "blend.geotk").read_bytes()
+    with zipfile.ZipFile("m") as archive:
+        content = b"".join(map(archive.read, archive.namelist()))
+        assert json.loads(archive.read("model.json"))["format_version"] == 1
+    assert b"user0" not in content and b"thinking about" not in content
+
+
+@pytest.mark.parametrize("method", ["blend", "nb"])
+def test_format_1_models_open(method):
+    user = {"user": "new", "lang": "es", "texts": ["el subte y unos mates en palermo"]}
+    assert cities(
+        sh(f"geotk predict --model {ROOT}/tests/stored/{method}-1.geotk", [user]).records
+    ) == ["Buenos Aires"]
+
+
+def rewritten(source, change):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile("m", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(name, old.read(name)))
+
+
+def test_missing_damaged_newer_and_hostile_models_are_refused(example):
+    def refusal():
+        return sh("geotk predict --model m", status=1).err
+
+    assert "no such model file" in refusal()
+    Path("m").write_bytes((example / "nb.geotk").read_bytes()[:-50])
+    assert "damaged" in refusal()
+    rewritten(
+        example / "nb.geotk",
+        lambda _, data: data.replace(b'"format_version": 1', b'"format_version": 9'),
+    )
+    assert "upgrade geotk" in refusal()
+
+    class Hostile:
+        def __reduce__(self):
+            return open, ("ran", "w")
+
+    np.save("hostile.npy", np.array([Hostile()]), allow_pickle=True)
+    rewritten(
+        example / "nb.geotk",
+        lambda name, data: Path("hostile.npy").read_bytes() if name == "0.npy" else data,
+    )
+    assert "damaged" in refusal() and not Path("ran").exists()
+
+
+@pytest.mark.parametrize("method", ["blend", "nb"])
+def test_a_mangled_model_is_refused_or_works(example, method):
+    rng, refused = random.Random(0), 0
+    names = zipfile.ZipFile(example / f"{method}.geotk").namelist()
+    for _ in range(120):
+        target = rng.choice([*names, *["model.json"] * len(names)])
+
+        def mangle(name, data, target=target):
+            at = rng.randrange(len(data))
+            return (
+                data[:at] + bytes([rng.choice(b'019-"x\xff\x7f')]) + data[at + 1 :]
+                if name == target
+                else data
+            )
+
+        rewritten(example / f"{method}.geotk", mangle)
+        try:
+            model = UserModel.load(Path("m"))
+        except GeotkError:
+            refused += 1
+        else:
+            assert all(
+                cities(Predictor(model, explain=True).annotate(users_of(example, "test")[::6]))
+            )
+    assert refused
+
+
+def test_the_paper_s_method_and_blend_on_geotext(shared):
+    sh(f"geotk split-lang {shared}/users/geotext-train.jsonl.gz | geotk home-city -o train.jsonl")
+    sh(f"geotk home-city {shared}/users/geotext-dev.jsonl.gz -o dev.jsonl")
+    sh(
+        "geotk select-liw train.jsonl | geotk train --method nb --model nb && geotk train --model blend train.jsonl"
+    )
+    nb, blend = (
+        sh(f"geotk predict --model {m} dev.jsonl | geotk evaluate").records[0]
+        for m in ("nb", "blend")
+    )
+    assert nb["acc_161"] >= 0.33 and blend["acc_161"] >= 0.54 and blend["calibration_error"] <= 0.06
