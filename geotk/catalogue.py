@@ -8,7 +8,7 @@ from pathlib import Path
 from geotk import cache, home
 from geotk.errors import GeotkError, UsageError
 from geotk.geo.gazetteer import EMBEDDED, embedded_path
-from geotk.neural.store import ENGLISH_NER, MULTILINGUAL
+from geotk.neural.store import CHECKPOINT_PREFIX, ENGLISH_NER, MULTILINGUAL, checkpoint
 from geotk.records import Record
 from geotk.text import ngram_model
 from geotk.text.language_codes import language_code
@@ -25,6 +25,7 @@ BASIC: dict[str, tuple[Callable[[], Path], str]] = {
 _OTHERS = {
     argos_packages.PREFIX: "translation by the argos engine, and the bridge",
     hub.PREFIX: "translation by the hub engine",
+    CHECKPOINT_PREFIX: "alignment through the simalign package",
     cache.FOLDER: "cached translations and geocoder answers",
 }
 
@@ -53,6 +54,8 @@ def pull(name: str) -> None:
     code = name.removeprefix(argos_packages.PREFIX)
     if name in BASIC:
         BASIC[name][0]()
+    elif name.startswith(CHECKPOINT_PREFIX):
+        checkpoint(name.removeprefix(CHECKPOINT_PREFIX).replace("--", "/"))
     elif "/" in name or name.startswith(hub.PREFIX):
         hub.pull(name if "/" in name else name.removeprefix(hub.PREFIX).replace("--", "/"))
     elif not (lang := language_code(code)):

@@ -3,30 +3,32 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from geotk import home
 from geotk.align.extraction import METHODS, Side
 from geotk.align.links import Aligner, WordPair, bounded, halves
 from geotk.errors import GeotkError, UsageError
 from geotk.neural.encoder import WINDOW, Pieces, load_encoder
-from geotk.neural.store import MULTILINGUAL
+from geotk.neural.store import MULTILINGUAL, checkpoint
 from geotk.text.spans import Link, Span
 
 DEFAULT_METHOD = "softmax"
 _MAX_WORDS = 1500  # Keeps the matrix of likenesses small.
 _GROUP_PAIRS = 256
+_SHORT_NAMES = {"bert": MULTILINGUAL.repository, "xlmr": "FacebookAI/xlm-roberta-base"}
 _STOCK_METHODS = {"argmax": ("a", "inter"), "itermax": ("i", "itermax"), "match": ("m", "mwmf")}
 
 
 def simaligner(method: str | None = None, encoder: str | None = None) -> Aligner:
-    if encoder in (None, "bert", MULTILINGUAL.repository) and method != "match":
+    encoder = _SHORT_NAMES.get(encoder or "bert", str(encoder))
+    if encoder == MULTILINGUAL.repository and method != "match":
         return SimAligner(method or DEFAULT_METHOD)
     if method not in (None, *_STOCK_METHODS):
         raise UsageError(f"--method {method} needs the default encoder")
-    return StockSimAligner(method or "argmax", encoder or MULTILINGUAL.repository)
+    return StockSimAligner(method or "argmax", encoder)
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,8 @@ def _load_stock(encoder: str, letter: str) -> Any:
     from simalign import SentenceAligner
 
     logging.getLogger("simalign.simalign").disabled = True
+    folder = Path(encoder) if Path(encoder).is_dir() else checkpoint(encoder)
     try:
-        return SentenceAligner(encoder, token_type="bpe", matching_methods=letter)
+        return SentenceAligner(str(folder), token_type="bpe", matching_methods=letter)
     except (OSError, ValueError) as error:
-        offline = " (--offline is set)" if home.is_offline() else ""
-        raise GeotkError(f"could not load the encoder {encoder}{offline}: {error}") from error
+        raise GeotkError(f"could not load the encoder {encoder}: {error}") from error

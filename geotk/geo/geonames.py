@@ -4,8 +4,6 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import IO
 
@@ -16,6 +14,7 @@ from geotk.geo.place import Kind, Place, other_names, prominence
 from geotk.records import point_fault
 
 _PLACE_COLUMNS = 19
+_MAX_LINE = 2**20
 _NAME_COLUMNS = (8, 10)
 _NOT_LANGUAGES = frozenset({"link", "wkdt", "post", "iata", "icao", "faac", "unlc", "tcid"})
 _KINDS_BY_CLASS = {"P": Kind.CITY, "A": Kind.COUNTY, "L": Kind.REGION, "T": Kind.MOUNTAIN}
@@ -51,44 +50,46 @@ def _dump(path: Path) -> Iterator[IO[str]]:
         raise InputError(f"{path}: not a sound zip file ({error})") from error
 
 
-def is_geonames_dump(path: Path) -> bool:
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     with _dump(path) as file:
-        cells = file.readline(2**20).split("\t")
+        try:
+            for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE), ""), 1):
+                if line.strip() and not line.startswith("#"):
+                    yield number, line.rstrip("\r\n").split("\t")
+        except EOFError as error:
+            raise InputError(f"{path}: cannot be read to its end: {error}") from error
+
+
+def is_geonames_dump(path: Path) -> bool:
+    _, cells = next(_rows(path), (0, [""]))
     return cells[0].isdecimal() and len(cells) in (_PLACE_COLUMNS, *_NAME_COLUMNS)
 
 
 def add_dump(index: IndexWriter, path: Path) -> tuple[int, int]:
     """Add a dump of places or of alternate names, and count the places and names added."""
-    with _dump(path) as file:
-        rows = (line.rstrip("\r\n").split("\t") for line in file)
-        first, number = next(rows), 0
+    places = names = width = 0
+    for number, row in _rows(path):
+        width = width or len(row)
         try:
-            if len(first) == _PLACE_COLUMNS:
-                for number, row in enumerate(chain([first], rows), 1):  # noqa: B007
-                    if row != [""]:
-                        index.add(*_geoname(row))
-                return number, 0
-            named = (row for row in chain([first], rows) if row != [""])
-            for geonameid, group in groupby(named, key=itemgetter(1)):
-                own = list(group)
-                number += len(own)
-                index.add_names(
-                    int(geonameid), other_names(r[3] for r in own if r[2] not in _NOT_LANGUAGES)
-                )
-            return 0, number
-        except (ValueError, IndexError, EOFError) as error:
-            raise InputError(
-                f"{path}:{number}: not a whole row of a GeoNames dump ({error})"
-            ) from error
+            if len(row) != width:
+                raise ValueError(f"{len(row)} columns, not {width}")
+            if width == _PLACE_COLUMNS:
+                index.add(*_geoname(row))
+                places += 1
+            elif row[2] not in _NOT_LANGUAGES:
+                index.add_names(int(row[1]), other_names([row[3]]))
+                names += 1
+        except ValueError as error:
+            raise InputError(f"{path}:{number}: not a row of a GeoNames dump ({error})") from error
+    return places, names
 
 
 def _geoname(row: list[str]) -> tuple[Place, Names]:
-    geonameid, name, _, alternates, lat, lon, group, code, country, _, first, second, *rest = row
-    _, _, population, _, _, _, _ = rest
+    geonameid, name, _, alternates, lat, lon, group, code, country, _, first, second, *_ = row
     if fault := point_fault(float(lat), float(lon)):
         raise ValueError(fault)
     kind = _KINDS_BY_CODE.get(code) or _KINDS_BY_CLASS.get(group, Kind.SITE)
-    names, people = alternates.split(",") if alternates else [], int(population or 0)
+    names, people = alternates.split(",") if alternates else [], int(row[14] or 0)
     is_inside = country and first not in ("", "00") and kind is not Kind.COUNTRY
     province_code = f"{country}.{first}" if is_inside else None
     province = province_code and load_gazetteer().area(province_code)

@@ -17,6 +17,7 @@ from geotk.text.spelling import name_key, sound_key
 FORMAT_VERSION = 1
 SOUND_MARK = "~"
 _SOUND_PROMINENCE = 4.3  # Lesser places would mostly be chance matches.
+_BUFFERED_ROWS = 20_000
 _FIELDS = [field.name for field in fields(Place)]
 _COLUMNS = ", ".join(_FIELDS)
 _row_of = attrgetter(*_FIELDS)
@@ -30,16 +31,15 @@ class IndexWriter:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._last_local_id = 0
+        self._places: list[tuple[Any, ...]] = []
+        self._names: list[tuple[str, int, int, str]] = []
 
     def add(self, place: Place, names: Names) -> None:
         """Places are numbered by GeoNames id, so indexes can add names to each other's."""
         if place.geonameid is None:
             self._last_local_id -= 1
         number = place.geonameid or self._last_local_id
-        marks = ", ".join("?" * (len(_FIELDS) + 1))
-        self._database.execute(
-            f"INSERT OR IGNORE INTO places VALUES ({marks})", (number, *_row_of(place))
-        )
+        self._places.append((number, *_row_of(place)))
         spellings = [(place.name, Form.MAIN), *names]
         if place.kind not in (Kind.CITY, Kind.SITE, Kind.COUNTRY):
             spellings += [
@@ -63,14 +63,22 @@ class IndexWriter:
             key = SOUND_MARK + sound_key(name) if form is Form.SOUND else name_key(name)
             if key and (key not in rows or form < rows[key][2]):
                 rows[key] = (key, number, int(form), name)
-        self._database.executemany("INSERT INTO unsorted VALUES (?, ?, ?, ?)", rows.values())
+        self._names += rows.values()
+        if len(self._names) + len(self._places) > _BUFFERED_ROWS:
+            self.flush()
+
+    def flush(self) -> None:
+        marks = ", ".join("?" * (len(_FIELDS) + 1))
+        self._database.executemany(f"INSERT OR IGNORE INTO places VALUES ({marks})", self._places)
+        self._database.executemany("INSERT INTO unsorted VALUES (?, ?, ?, ?)", self._names)
+        self._places, self._names = [], []
 
 
 @contextmanager
 def writing_index(path: Path) -> Iterator[IndexWriter]:
     """Fill a new index in bounded memory: names are gathered on disk and sorted once."""
     scratch = path.with_name("unsorted.sqlite")
-    with closing(sqlite3.connect(path)) as database:
+    with closing(sqlite3.connect(path)) as database, _writing(path):
         database.execute("ATTACH ? AS scratch", (str(scratch),))
         database.executescript(f"""
             PRAGMA journal_mode = OFF;
@@ -81,7 +89,9 @@ def writing_index(path: Path) -> Iterator[IndexWriter]:
             CREATE TABLE names (key, place, form, spelling, PRIMARY KEY (key, place)) WITHOUT ROWID;
             CREATE TABLE scratch.unsorted (key, place, form, spelling);
         """)
-        yield IndexWriter(database)
+        writer = IndexWriter(database)
+        yield writer
+        writer.flush()
         database.executescript("""
             INSERT OR IGNORE INTO names SELECT * FROM unsorted ORDER BY key, place, form;
             CREATE INDEX cities_by_latitude ON places (lat, lon) WHERE kind = 'city';
@@ -89,6 +99,14 @@ def writing_index(path: Path) -> Iterator[IndexWriter]:
             CREATE INDEX provinces ON places (province_code) WHERE kind = 'province';
         """)
     scratch.unlink()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise GeotkError(f"could not write {path.name}: {error}; is the disk full?") from error
 
 
 class Index:

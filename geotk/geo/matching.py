@@ -167,7 +167,9 @@ def _form_cost(place: Place, form: Form, name: str, lang: str) -> float:
 def _kind_cost(place: Place, kind: Kind | None) -> float:
     if kind is None or place.kind is kind:
         return 0
-    return 1.2 if place.kind in _NEAR_KINDS.get(kind, ()) else _WRONG_KIND_COST
+    if {kind, place.kind} == {Kind.PROVINCE, Kind.COUNTY}:
+        return 0.5
+    return 1.5 if place.kind in _NEAR_KINDS.get(kind, ()) else _WRONG_KIND_COST
 
 
 def _by_sound(gazetteer: Gazetteer, name: str, lang: str) -> Iterator[Candidate]:

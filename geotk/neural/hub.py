@@ -1,5 +1,6 @@
 """Fetching a model's files from Hugging Face."""
 
+import logging
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,18 @@ from huggingface_hub import constants, get_token, hf_hub_download, hf_hub_url
 
 from geotk.errors import FetchError
 
+log = logging.getLogger(__name__)
+
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_TOKENIZER_FILES = (
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "vocab.txt",
+    "vocab.json",
+    "source.spm",
+    "target.spm",
+    "spiece.model",
+)
 _PROBE_TIMEOUT = httpx.Timeout(30, connect=4)
 
 
@@ -47,3 +60,12 @@ def downloaded(repository: str, parent: Path, names: Sequence[str]) -> Iterator[
         except Exception as error:  # The hub's errors share no narrower base class.
             raise FetchError(f"could not fetch {repository}: {error}") from error
         yield Path(folder)
+
+
+def checkpoint_files(repository: str) -> list[str]:
+    """The tokeniser files and the weights that a model has, for transformers to load."""
+    if not has_file(repository, "config.json"):
+        return []
+    log.info("fetching %s (once)", repository)
+    weights = next((name for name in _WEIGHTS if has_file(repository, name)), _WEIGHTS[0])
+    return [*(name for name in _TOKENIZER_FILES if has_file(repository, name)), weights]

@@ -1,6 +1,7 @@
 """The pretrained encoders that geotk uses, fetched and converted on first use."""
 
 import logging
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,3 +33,20 @@ class EncoderModel:
 # SimAlign reads layer 8, so the four layers above it are never converted.
 MULTILINGUAL = EncoderModel("multilingual", "google-bert/bert-base-multilingual-cased", 8, 714)
 ENGLISH_NER = EncoderModel("english-ner", "dslim/bert-base-NER", 12, 433)
+
+CHECKPOINT_PREFIX = "encoder-"
+
+
+def checkpoint(repository: str) -> Path:
+    """A whole model as the hub has it, for the packages that load one through transformers."""
+
+    def build(folder: Path) -> None:
+        from geotk.neural.hub import checkpoint_files, downloaded
+
+        home.require_online(name)
+        with downloaded(repository, folder, checkpoint_files(repository)) as source:
+            for path in filter(Path.is_file, source.iterdir()):
+                path.rename(folder / path.name)
+
+    name = CHECKPOINT_PREFIX + re.sub(r"[^\w.-]+", "--", repository)
+    return home.ensure(name, build)

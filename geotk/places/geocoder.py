@@ -105,6 +105,10 @@ class Geocoder:
             ask = partial(Nominatim(**settings).geocode, addressdetails=True)
         delay = _DELAYS_S[self.service] if self.delay_s is None else self.delay_s
         limited: Callable[[str], Any] = RateLimiter(
-            ask, delay, max_retries=0, error_wait_seconds=delay, swallow_exceptions=False
+            ask,
+            min_delay_seconds=delay,
+            max_retries=0,
+            error_wait_seconds=delay,
+            swallow_exceptions=False,
         )
         return limited

@@ -101,6 +101,7 @@ class Lines:
         self._partial: list[str] = []
         self._partial_chars = 0
         self._started = self._ended = False
+        self._in_lines = True
 
     def __iter__(self) -> Iterator[str]:
         while self.fill():
@@ -114,13 +115,9 @@ class Lines:
 
     def pieces(self) -> Iterator[str]:
         """The rest of the text in pieces of bounded size, for formats that ignore line ends."""
-        while True:
-            yield "".join([*self.waiting, *self._partial])
-            self.waiting.clear()
-            self._partial, self._partial_chars = [], 0
-            if self._ended:
-                return
-            self._read_block()
+        self._in_lines = False
+        self.waiting.append("".join(self._partial))
+        return iter(self)
 
     def fill(self, deadline: float | None = None) -> bool:
         """Whether a line is waiting, after reading until one is, the end, or the deadline."""
@@ -141,6 +138,9 @@ class Lines:
         if not self._started and not self._encoding:
             self._refuse_other_encodings(block)
         self._started, self._ended = True, not block
+        if not self._in_lines:
+            self.waiting.append(text)
+            return
         first, *rest = text.split("\n")
         if self._partial_chars <= MAX_RECORD_CHARS:
             self._partial.append(first)

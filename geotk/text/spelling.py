@@ -34,7 +34,7 @@ class _NameLetters(dict[int, str]):
     """A table for str.translate that works out each character when it is first met."""
 
     def __missing__(self, code: int) -> str:
-        plain = unicodedata.normalize("NFKC", chr(code)).casefold()
+        plain = chr(code).casefold()
         self[code] = "".join(map(_name_letter, plain))
         return self[code]
 
@@ -67,7 +67,7 @@ def name_key(name: str) -> str:
 
     Imported gazetteers store these keys, so a change here is a change of their format.
     """
-    return unicodedata.normalize("NFC", name).translate(_NAME_LETTERS)
+    return unicodedata.normalize("NFKC", name).translate(_NAME_LETTERS)
 
 
 @cache

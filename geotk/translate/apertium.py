@@ -19,7 +19,7 @@ class Apertium(LocalTranslator):
     def __init__(self, settings: EngineSettings) -> None:
         pass
 
-    def prepare(self, lang: str) -> str:
+    def prepare(self, lang: str, may_fetch: bool) -> str:
         if not shutil.which("apertium"):
             raise Untranslatable("the apertium program is not installed")
         if lang not in _pairs():

@@ -20,10 +20,10 @@ class Argos(LocalTranslator):
         self._settings = settings
         self._packages: dict[str, Package] = {}
 
-    def prepare(self, lang: str) -> str:
+    def prepare(self, lang: str, may_fetch: bool) -> str:
         package = argos_packages.installed(lang)
         if package is None:
-            if not self._settings.may_fetch or home.is_offline():
+            if not may_fetch or home.is_offline():
                 raise Untranslatable(
                     f"no package for {lang} is installed (geotk models pull {lang})"
                 )

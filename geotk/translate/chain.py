@@ -90,16 +90,23 @@ class Chain:
             return dict.fromkeys(texts, error) | results
         return results
 
+    def _engine(self, name: str) -> Translator:
+        if name not in self._engines:
+            self._engines[name] = engines.create(name, self.settings)
+        return self._engines[name]
+
     def _scope(self, name: str, lang: str) -> str | Untranslatable:
         """Asked once for each language, so that an unreachable source is waited for once."""
         if (name, lang) not in self._scopes:
-            if name not in self._engines:
-                self._engines[name] = engines.create(name, self.settings)
-            engine = self._engines[name]
+            engine = self._engine(name)
+            # With a model for the language already here, no connection is opened to find a better.
+            rivals = map(self._engine, self.plan.get(lang, self.plan[None]))
+            is_served = any(isinstance(r, LocalTranslator) and r.has_model(lang) for r in rivals)
+            may_fetch = self.settings.may_fetch and not is_served
             try:
                 if lang == UNDETERMINED and isinstance(engine, LocalTranslator):
                     raise Untranslatable("the text's language is undetermined")
-                self._scopes[name, lang] = f"{name} {lang} {engine.prepare(lang)}"
+                self._scopes[name, lang] = f"{name} {lang} {engine.prepare(lang, may_fetch)}"
             except Untranslatable as error:
                 self._scopes[name, lang] = error
         return self._scopes[name, lang]

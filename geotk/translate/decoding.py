@@ -32,7 +32,8 @@ class Decoder:
             [sentences[i] for i in looped], no_repeat_ngram_size=2, repetition_penalty=1.3
         )
         for i, output in zip(looped, retried, strict=True):
-            outputs[i] = output[: _longest_output(sentences[i])]
+            is_doubled = _is_doubled(output) and not _is_doubled(sentences[i])
+            outputs[i] = output[: len(output) // 2 if is_doubled else _longest_output(sentences[i])]
         return outputs
 
     def _run(self, sentences: Sequence[Tokens], **penalties: Any) -> list[Tokens]:
@@ -63,10 +64,14 @@ def _looped(source: Tokens, output: Tokens) -> bool:
     return len(output) >= _longest_output(source) - 1 or (_repeats(output) and not _repeats(source))
 
 
+def _is_doubled(tokens: Tokens) -> bool:
+    half = len(tokens) // 2
+    return half > 0 and tokens[:half] == tokens[half:]
+
+
 def _repeats(tokens: Tokens) -> bool:
     """Whether some run of tokens comes three times in a row, or twice and is all there is."""
-    half = len(tokens) // 2
-    return (half > 0 and tokens[:half] == tokens[half:]) or any(
+    return _is_doubled(tokens) or any(
         tokens[i : i + size] * 3 == tokens[i : i + 3 * size]
         and "".join(tokens[i : i + size]).strip("▁.!?0123456789")
         for size in range(1, _LONGEST_LOOP + 1)

@@ -22,15 +22,6 @@ FALLBACK_MODEL = "google/flan-t5-base"
 # The languages in which FALLBACK_MODEL was measured to translate; see docs/benchmarks.md.
 FALLBACK_LANGUAGES = frozenset({"de", "es", "fr", "pt"})
 _PIECES = {"marian": "source.spm", "t5": "spiece.model"}
-_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
-_SMALL_FILES = (
-    "source.spm",
-    "target.spm",
-    "vocab.json",
-    "spiece.model",
-    "tokenizer.json",
-    "tokenizer_config.json",
-)
 
 
 class Hub(LocalTranslator):
@@ -40,16 +31,20 @@ class Hub(LocalTranslator):
         self._settings = settings
         self._folders: dict[str, Path] = {}
 
-    def prepare(self, lang: str) -> str:
+    def has_model(self, lang: str) -> bool:
+        return bool(_stored(self._models(lang)))
+
+    def _models(self, lang: str) -> list[str]:
         chosen = self._settings.hub_model
         fallback = [FALLBACK_MODEL] if lang in FALLBACK_LANGUAGES else []
-        models = [chosen] if chosen else [f"Helsinki-NLP/opus-mt-{lang}-en", *fallback]
-        stored = [model for model in models if (home.home() / stored_name(model)).exists()]
+        return [chosen] if chosen else [f"Helsinki-NLP/opus-mt-{lang}-en", *fallback]
+
+    def prepare(self, lang: str, may_fetch: bool) -> str:
+        models = self._models(lang)
+        stored = _stored(models)
         faults = []
         for model in stored or models:
-            if not (stored or Path(model).is_dir()) and (
-                home.is_offline() or not self._settings.may_fetch
-            ):
+            if not (stored or Path(model).is_dir()) and (home.is_offline() or not may_fetch):
                 faults.append(f"{model} is not installed (geotk models pull {model})")
                 continue
             try:
@@ -72,6 +67,10 @@ class Hub(LocalTranslator):
         return ["".join(output).replace("▁", " ").replace("<unk>", "") for output in outputs]
 
 
+def _stored(models: list[str]) -> list[str]:
+    return [model for model in models if (home.home() / stored_name(model)).exists()]
+
+
 def stored_name(model: str) -> str:
     """A folder's conversion is named after its contents, so a retrained model is converted anew."""
     if not (folder := Path(model)).is_dir():
@@ -87,18 +86,13 @@ def stored_name(model: str) -> str:
 
 def pull(model: str) -> Path:
     def build(target: Path) -> None:
-        from geotk.neural.hub import downloaded, has_file
+        from geotk.neural.hub import checkpoint_files, downloaded
 
         if Path(model).is_dir():
             _convert(Path(model), target)
             return
         home.require_online(model)
-        names = []
-        if has_file(model, "config.json"):
-            names = [name for name in _SMALL_FILES if has_file(model, name)]
-            names += [name for name in _WEIGHTS if has_file(model, name)][:1]
-            log.info("fetching %s (once)", model)
-        with downloaded(model, target, names) as source:
+        with downloaded(model, target, checkpoint_files(model)) as source:
             _convert(source, target)
 
     return home.ensure(stored_name(model), build)

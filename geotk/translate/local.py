@@ -102,6 +102,10 @@ class LocalTranslator(ABC):
     @abstractmethod
     def translate_sentences(self, sentences: list[str], lang: str) -> list[str]: ...
 
+    def has_model(self, lang: str) -> bool:
+        """Whether a model that was once fetched for the language is still here."""
+        return False
+
     def billable(self, text: str) -> int:
         return 0
 

@@ -72,7 +72,7 @@ class Service(ABC):
     def billable(self, text: str) -> int:
         return len(text)
 
-    def prepare(self, lang: str) -> str:
+    def prepare(self, lang: str, may_fetch: bool) -> str:
         return self.url
 
     def translate(self, texts: Sequence[str], lang: str) -> Iterator[dict[str, Result]]:

@@ -28,7 +28,7 @@ class EngineSettings:
 class Translator(Protocol):
     name: str
 
-    def prepare(self, lang: str) -> str:
+    def prepare(self, lang: str, may_fetch: bool) -> str:
         """Get ready for a language and name all that its results depend on, for the cache.
 
         Raises Untranslatable if the engine has no way to translate it.

@@ -119,13 +119,19 @@ class HomeCities:
                 by_language.setdefault(
                     post.lang if self.per_language or self.paper else None, []
                 ).append(post)
+            profile = {
+                name: value
+                for post in posts
+                for name in ("handle", "location")
+                if (value := getattr(post, name))
+            }
             if not usable:
                 yield Dropped("user with no geotag")
             for group in by_language.values():
                 user = self._user(group, notes)
                 if isinstance(user, dict) and len(by_language) > 1:
                     user["user_geotagged"] = sum(bool(post.point) for post in distinct.values())
-                yield user
+                yield user | profile if isinstance(user, dict) else user
 
     def _user(self, posts: list[Post], notes: Counter[str]) -> Outcome:
         tagged = [post for post in posts if post.point]
@@ -143,11 +149,6 @@ class HomeCities:
             user["n_geotagged"] = len(tagged)
         notes["posts past --max-texts"] += max(len(texts) - self.max_texts, 0)
         user["texts"] = _sample(texts, self.max_texts)
-        for post in posts:
-            if post.handle:
-                user["handle"] = post.handle
-            if post.location:
-                user["location"] = post.location
         return user
 
 

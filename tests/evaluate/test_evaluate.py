@@ -88,7 +88,10 @@ def test_weights_come_from_the_model(example):
     assert line["precision"] == pytest.approx(
         np.average(precisions, weights=[homes.count(c) for c in labels]), abs=1e-6
     )
-    assert "frequencies:training" in line["signature"] and line["baseline_acc"] == line["acc"]
+    assert "frequencies:training" in line["signature"]
+    commonest = {"en": "Chicago", "es": "Madrid", "pt": "São Paulo"}
+    guessed = np.mean([user["city"]["name"] == commonest[user["lang"]] for user in predicted])
+    assert line["baseline_acc"] == pytest.approx(guessed, abs=1e-6)
 
 
 def test_groups_cities_intervals_and_who_is_left_out():
@@ -198,34 +201,28 @@ def test_place_errors_are_traced_to_their_step():
 
 
 def test_the_study_gives_every_table():
-    sh(f"cp {EXAMPLES}/posts.jsonl one.jsonl; head -n 1350 one.jsonl > two.jsonl")
-    lines = sh(
-        "geotk study one.jsonl two.jsonl --min-users 5 --min-city-words 1 --fraction 0.5 --samples 2"
-    ).records
-    table = {
-        name: [line for line in lines if line["table"] == name]
-        for name in {line["table"] for line in lines}
-    }
-    assert table.keys() == {*"12345678", "figure1", "skipped"}
-    assert [table["1"][0][name] for name in ("lang", "users", "posts", "cities", "countries")] == [
-        "en",
-        70,
-        700,
-        4,
-        3,
-    ]
-    assert table["figure1"][0]["cumulative_share"] == pytest.approx(
-        np.cumsum([26, 18, 14, 12]) / 70, abs=1e-6
-    )
-    assert ("two", "pt") in [(line["collection"], line["lang"]) for line in table["skipped"]]
-    assert table["3"][0]["acc"] > 0 and table["6"][0]["nb_macro"] > table["6"][0]["majority_macro"]
-    accuracies = [
-        line["acc"] for line in table["4"] if line["collection"] == "one" and "lang" in line
-    ]
-    users = [line["users"] for line in table["1"][: len(accuracies)]]
-    (line,) = (
-        row
-        for row in table["5"]
-        if (row["collection"], row["feature"], row["measure"]) == ("one", "users", "acc")
-    )
+    posts = parse((EXAMPLES / "posts.jsonl").read_text())
+    for post in posts:
+        number = int(post["user"][4:])
+        post["lang"] = (
+            "fi" if number == 140 else "en" if number <= 70 else ("es", "es", "pt")[number % 3]
+        )
+    Path("one.jsonl").write_text(jsonl(posts))
+    Path("two.jsonl").write_text(jsonl(posts[100:]))
+    options = "--min-users 5 --min-city-words 1 --fraction 0.4 --samples 2"
+    lines = sh(f"geotk study one.jsonl two.jsonl {options}").records
+
+    def rows(table, **wanted):
+        return [line for line in lines if (wanted | {"table": table}).items() <= line.items()]
+
+    assert {line["table"] for line in lines} == {*"12345678", "figure1", "skipped"}
+    assert rows("1", collection="one", lang="en", users=70, posts=700, cities=4, countries=3)
+    shares = rows("figure1")[0]["cumulative_share"]
+    assert shares == pytest.approx(np.cumsum([26, 18, 14, 12]) / 70, abs=1e-6)
+    assert [line["lang"] for line in rows("skipped")] == ["fi", "fi"]
+    assert rows("3")[0]["acc"] > 0 and rows("6")[0]["nb_macro"] > rows("6")[0]["majority_macro"]
+    accuracies = [line["acc"] for line in rows("4", collection="one")[:3]]
+    users = [line["users"] for line in rows("1")[:3]]
+    (line,) = rows("5", collection="one", feature="users", measure="acc")
     assert line["r"] == pytest.approx(stats.pearsonr(users, accuracies).statistic, abs=1e-4)
+    assert rows("4", collection="one", other="two")[0]["languages"] == 3

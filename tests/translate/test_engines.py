@@ -41,7 +41,7 @@ def engine(request, service):
 
 def test_conformance(engine):
     options, lang = engine
-    social = "@ana_b Llegamos 🎉 hoy con @luis_x\nVivo en Sevilla https://example.com/a_b?x=1&y=2 #buen_viaje 👩‍👩‍👧"
+    social = "@ana_b Llegamos 🎉 hoy con @luis_x\nVivo en Sevilla https://example.com/a_b?x=1&z=2 #buen_viaje 👩‍👩‍👧"
     long = "\n".join(f"Sevilla {number}" for number in range(100, 130))
     texts = [
         "Vivo en Sevilla.",
@@ -66,7 +66,7 @@ def test_conformance(engine):
         "@ana_b",
         "@luis_x",
         "🎉",
-        "https://example.com/a_b?x=1&y=2",
+        "https://example.com/a_b?x=1&z=2",
         "#buen_viaje",
         "👩‍👩‍👧",
         "\n",

@@ -38,7 +38,7 @@ def test_output_is_that_of_stock_argos(argosmodel, monkeypatch, tmp_path):
         for text in TEXTS
     ]
     engine = Argos(EngineSettings())
-    engine.prepare("eo")
+    engine.prepare("eo", may_fetch=False)
     assert engine.translate_sentences(TEXTS, "eo") == stock
 
 
@@ -128,6 +128,18 @@ def test_a_looping_output_is_retried(argosmodel):
     for output in decoder.decode(sources):
         words = pieces.decode(output).split()
         assert len(words) == len(set(words))
+
+
+def test_a_fetched_hub_model_needs_no_connection_afterwards():
+    command, record = (
+        "geotk translate --no-cache --hub-model google-t5/t5-small",
+        [{"text": "Haus", "lang": "de"}],
+    )
+    first = sh(f"{command} -q", record)
+    with serving(lambda _: (404, {})) as server:
+        elsewhere = {"ARGOS_PACKAGE_INDEX": server.url, "HF_ENDPOINT": server.url}
+        assert sh(f"{command} --engine argos,hub", record, **elsewhere).records == first.records
+    assert first.err == "" and not server.requests
 
 
 def test_a_country_s_name_alone_is_translated_exactly(t5_small):

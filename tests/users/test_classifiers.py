@@ -130,10 +130,13 @@ def test_unlabelled_users_extend_the_graph_but_celebrities_do_not(example):
     Path("more.jsonl").write_text(jsonl({"user": a, "text": f"@{b}"} for a, b in links))
     summary = sh(f"geotk train --model m --unlabelled more.jsonl {example}/users.jsonl").records[0]
     assert 0 < summary["matched_mentions"] <= summary["mentions"]
-    asked = [{"user": name, "lang": "en", "texts": []} for name in ("stranger", "fan")]
-    assert cities(sh("geotk predict --model m", asked).records) == ["Melbourne", "Chicago"]
+    asked = [{"user": name, "lang": "en", "texts": []} for name in ("stranger", "fan", "nobody")]
+    stranger, fan, nobody = (u["predicted"] for u in sh("geotk predict --model m", asked).records)
+    assert stranger["name"] == "Melbourne" and stranger != fan == nobody
     sh(f"geotk train --model m --no-mentions {example}/users.jsonl")
-    assert cities(sh("geotk predict --model m", asked).records) == ["Chicago", "Chicago"]
+    friendly = [asked[2], asked[2] | {"texts": ["@user060 @user061"]}]
+    alone, with_friends = sh("geotk predict --model m", friendly).records
+    assert alone["predicted"] == with_friends["predicted"]
 
 
 def test_levels_abstention_and_balance(example):

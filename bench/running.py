@@ -1,0 +1,52 @@
+"""Running pipelines through the installed command, and printing Markdown tables."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+
+def run(script: str, records: Iterable[dict] = ()) -> list[dict]:
+    env = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "GEOTK_QUIET": "1",
+    }
+    data = "".join(json.dumps(record) + "\n" for record in records).encode()
+    done = subprocess.run(
+        ["bash", "-o", "pipefail", "-c", script],
+        input=data,
+        stdout=subprocess.PIPE,
+        env=env,
+        check=True,
+    )
+    return [json.loads(line) for line in done.stdout.split(b"\n") if line]
+
+
+def read(path: Path) -> list[dict]:
+    with gzip.open(path) as lines:
+        return [json.loads(line) for line in lines]
+
+
+def row(*cells: object) -> None:
+    shown = (
+        f"{cell:.3f}" if isinstance(cell, float) else "" if cell is None else cell for cell in cells
+    )
+    print("|", " | ".join(map(str, shown)), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    print()
+    row(*names)
+    print("|---" * len(names) + "|")
+
+
+def main(sections: dict[str, Callable[[Path], None]]) -> None:
+    """Arguments: the folder of corpora, then the sections to run; by default all."""
+    data, *chosen = sys.argv[1:]
+    if not Path(data).is_dir():
+        sys.exit(f"{data} is not there; name the folder of corpora with SHARED=...")
+    for name in chosen or sections:
+        sections[name](Path(data).resolve())
