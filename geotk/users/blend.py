@@ -17,7 +17,7 @@ from geotk.users.selection import POOLED, folds
 from geotk.users.signals import Inputs, Signals
 from geotk.users.table import Labelled, UserTable
 from geotk.users.terms import Indices, hashes, numbered, positions, row_numbers
-from geotk.users.weighing import choices, fit_weights, starting_weights
+from geotk.users.weighing import Weights, choices, fit_weights
 
 _VALIDATION_USERS = 6000
 _BATCH_CELLS = 2**19
@@ -29,7 +29,7 @@ class Blend:
     geography: Geography
     words: list[str]
     signals: Signals
-    weights: dict[str, float]
+    weights: Weights
     mention_counts: dict[str, list[int]]  # By language: mentions, and those that lead somewhere.
 
     @classmethod
@@ -64,7 +64,9 @@ class Blend:
         if held_out:
             weights = fit_weights(held_out)
         else:
-            weights = starting_weights(dict(signals.scores(inputs.rows(np.arange(1)), geography)))
+            weights = Weights.starting(
+                list(dict(signals.scores(inputs.rows(np.arange(1)), geography)))
+            )
         words = [table.words.vocabulary[column] for column in shared]
         return cls(geography, words, signals, weights, _mention_counts(table, signals.network))
 
@@ -80,10 +82,8 @@ class Blend:
         return Inputs.of(table, table.words.over(self._columns), self._atlas)
 
     def probabilities(self, table: UserTable) -> Floats:
-        total = np.zeros((len(table), len(self.geography.cities)), np.float32)
-        for name, scores in self.signals.scores(self._inputs(table), self.geography):
-            total += np.float32(self.weights[name]) * scores
-        return softmax(total.astype(np.float64))
+        signals = dict(self.signals.scores(self._inputs(table), self.geography))
+        return softmax(self.weights.scores(signals).astype(np.float64))
 
     def evidence(self, table: UserTable, cities: Indices) -> list[Record]:
         inputs, signals = self._inputs(table), self.signals
@@ -146,7 +146,7 @@ class Blend:
         return {
             "words": self.words,
             "signals": signals,
-            "weights": self.weights,
+            "weights": vars(self.weights),
             "mention_counts": self.mention_counts,
         }
 
@@ -159,7 +159,7 @@ class Blend:
             Geography(cities),
             content["words"],
             replace(signals, network=network),
-            content["weights"],
+            Weights(**content["weights"]),
             counts,
         )
 

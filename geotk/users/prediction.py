@@ -15,7 +15,7 @@ from geotk.users.linear import Floats
 from geotk.users.model import UserModel
 from geotk.users.terms import Indices, hashes, membership, positions
 
-_BATCH_CELLS = 2**21
+_BATCH_CELLS = 2**19
 _GROUPED_USERS = 1000
 
 

@@ -141,6 +141,8 @@ class Signals:
         )
         for scale, smoothed in zip(_SCALES, priors, strict=True):
             yield f"prior.{scale}", np.log(smoothed)[own]
+        words = np.log1p(np.diff(inputs.words.indptr), dtype=np.float32)
+        yield "words.count", np.broadcast_to(words[:, None], (len(own), prior.shape[1]))
         yield from self._text(inputs)
         votes = {
             "names": self.name_weights(inputs) @ inputs.name_cities,
@@ -174,11 +176,15 @@ class Signals:
         for name, number, terms, level in self.text_tables(inputs):
             scores = (terms @ self.odds[POOLED][number]).toarray()
             if len(self.odds) > 1:
-                yield f"{name}.pooled", scores[:, level]
+                yield f"{name}.pooled", _below_best(scores)[:, level]
             for lang in self.odds.keys() & set(langs.tolist()):
                 rows = np.flatnonzero(langs == lang)
                 scores[rows] = (terms[rows] @ self.odds[lang][number]).toarray()
-            yield name, scores[:, level]
+            yield name, _below_best(scores)[:, level]
+
+
+def _below_best(scores: Floats) -> Floats:
+    return np.asarray(scores - scores.max(axis=1, keepdims=True))
 
 
 def _name_trust(
