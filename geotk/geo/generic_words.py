@@ -77,6 +77,10 @@ def _attached() -> re.Pattern[str]:
     return re.compile(rf"(?P<before>{before})?(?P<name>.{{2,}}?)(?P<after>{after})?", re.S)
 
 
+def is_generic(word: str) -> bool:
+    return name_key(word) in _kinds()
+
+
 def kind_of_word(word: str) -> Kind | None:
     return _kinds().get(name_key(word))
 

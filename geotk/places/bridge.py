@@ -8,7 +8,7 @@ from geotk.align.links import Aligner
 from geotk.align.projection import project
 from geotk.align.texts import Bitext, Passage, align_texts
 from geotk.geo.gazetteer import Gazetteer
-from geotk.geo.generic_words import kind_of_word
+from geotk.geo.generic_words import is_generic, kind_of_word
 from geotk.geo.matching import NameMatch, candidates, demonym_candidates, find_names
 from geotk.geo.place import Form
 from geotk.places.mention import Mention, Recognizer, Text, Via, without_overlaps
@@ -77,14 +77,17 @@ class Bridge:
             aligned = aligned and _whole_words(aligned, words)
             options = list(self._namesakes(english, mention.is_demonym, names, words))
             options = [span for span in options if not any(map(span.overlaps, taken))]
+            aligned = aligned and _before_gloss(aligned, options, text)
+            others = [link for link in passage.links if not link.target.overlaps(mention.span)]
             if span := _namesake_meant(aligned, options, text, only_aligned=mention.is_demonym):
                 english_form = None if mention.is_demonym else english
                 carried = Mention(
-                    _with_generic(span, text), mention.score, Via.BRIDGE, english_form
+                    _with_generic(span, others, text), mention.score, Via.BRIDGE, english_form
                 )
             elif aligned and (self._demonyms or not mention.is_demonym):
-                others = [link for link in passage.links if not link.target.overlaps(mention.span)]
-                span = _with_generic(_over_unlinked(aligned, others, text), text)
+                span = _with_generic(_over_unlinked(aligned, others, text), others, text)
+                if span.end - span.start < 2 or is_generic(span.of(text)):
+                    continue
                 score = mention.score * _UNSUPPORTED
                 carried = Mention(span, score, Via.BRIDGE, english, mention.is_demonym)
             else:
@@ -120,6 +123,12 @@ def _uses_capitals(words: list[Word]) -> bool:
     return any(word.form[0].isupper() for word in words)
 
 
+def _before_gloss(aligned: Span, options: list[Span], text: str) -> Span:
+    """In 里昂（Lyon） the place is the name that the brackets explain."""
+    glossed = [span for span in options if text[span.end : aligned.start].strip() in ("(", "（")]
+    return min(glossed, default=aligned)
+
+
 def _namesake_meant(
     aligned: Span | None, options: list[Span], text: str, only_aligned: bool
 ) -> Span | None:
@@ -146,10 +155,12 @@ def _belongs(extra: str) -> bool:
     return bool(extra) and (generic or extra[0].isupper() or extra[0] in "'’")
 
 
-def _with_generic(span: Span, text: str) -> Span:
+def _with_generic(span: Span, others: list[Link], text: str) -> Span:
     """Chinese and Japanese add 州 or 山脈 to a name where English has no word for it."""
     if script_of(text[span.end - 1]) in ("CJK", "KATAKANA"):
         for length in range(_LONGEST_GENERIC, 0, -1):
+            if any(link.source.overlaps(Span(span.end, span.end + length)) for link in others):
+                continue
             generic = text[span.end : span.end + length]
             if (
                 len(generic) == length

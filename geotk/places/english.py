@@ -63,7 +63,8 @@ class EnglishRecognizer:
 
     def _score(self, entity: Entity, votes: Vectors) -> float:
         """The tagger's view here and across the document, moved by what the gazetteer knows."""
-        evidence = -1.0
+        is_word = entity.first == entity.last and self._tagger.reader.is_word(entity.words[0].form)
+        evidence = -4.0 if is_word else -1.0
         if name := entity.name:
             place, form = name.best
             if form is Form.DEMONYM:

@@ -1,8 +1,7 @@
 """The geoparser: each text goes by its route to a recogniser, and all share one resolver."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -15,7 +14,8 @@ from geotk.places.bridge import Bridge
 from geotk.places.direct import DirectRecognizer
 from geotk.places.english import EnglishRecognizer
 from geotk.places.geocoder import Geocoder
-from geotk.places.mention import Mention, Recognizer, Text, Via, without_overlaps
+from geotk.places.mention import Mention, Recognizer, Text
+from geotk.places.merging import merge_routes
 from geotk.places.neighbours import with_province_codes
 from geotk.places.resolver import Bias, Resolver
 from geotk.places.results import Presentation
@@ -28,9 +28,7 @@ from geotk.translate.translator import Translation
 
 Route = Literal["auto", "bridge", "direct"]
 
-_LONE_BRIDGE, _LONE_DIRECT = 0.55, 0.8  # What is left of a score when the other route disagrees.
 _SPACY = "spacy:"
-_MIN_LONE_SCORE = 0.45
 
 
 def check(record: Record) -> None:
@@ -100,7 +98,9 @@ class Geoparser:
             found.update({i: bridged[i] if i in bridged else str(bitexts[i]) for i in foreign})
         elif foreign:
             for i, direct in zip(foreign, self._directly([texts[i] for i in foreign]), strict=True):
-                found[i] = merge_routes(bridged[i], direct) if i in bridged else direct
+                found[i] = (
+                    merge_routes(self._gazetteer, bridged[i], direct) if i in bridged else direct
+                )
         return [found[index] for index in range(len(texts))]
 
     def _bitexts(
@@ -166,24 +166,3 @@ class Geoparser:
     @cached_property
     def _direct(self) -> Recognizer:
         return DirectRecognizer(self._gazetteer)
-
-
-def merge_routes(bridged: list[Mention], direct: list[Mention]) -> list[Mention]:
-    """Where the routes agree, the direct one has the better boundaries and the bridge the name."""
-    carried = {position: mention for mention in bridged for position in range(*mention.span)}
-    overlaps = [{carried[at] for at in range(*mention.span) if at in carried} for mention in direct]
-    matched = Counter(other for others in overlaps for other in others)
-    merged = []
-    for mention, others in zip(direct, overlaps, strict=True):
-        if len(others) == 1 and matched[other := next(iter(others))] == 1:
-            score = max(mention.score, other.score)
-            merged.append(replace(other, span=mention.span, score=score, via=Via.BOTH))
-        elif others:
-            merged.append(replace(mention, via=Via.BOTH))
-        else:
-            merged.append(replace(mention, score=mention.score * _LONE_DIRECT))
-    for mention in bridged:
-        if mention not in matched:
-            weight = 1 if mention.is_demonym else _LONE_BRIDGE
-            merged.append(replace(mention, score=mention.score * weight))
-    return without_overlaps([mention for mention in merged if mention.score >= _MIN_LONE_SCORE])
