@@ -1,6 +1,7 @@
 """Records at the JSON edge: reading their fields, and what a command can make of one."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,7 +81,7 @@ def number_of(record: Record, field: str) -> float | None:
     if isinstance(value, str):
         if value.strip().lower() in ("", "na", "n/a", "#n/a", "null", "none", "-"):
             return None
-        value = value.replace(",", ".").replace("−", "-")
+        value = unicodedata.normalize("NFKC", value).replace(",", ".").replace("−", "-")
     elif type(value) is not int:
         raise wrong_type(field, "a number", value)
     try:

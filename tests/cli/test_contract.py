@@ -165,7 +165,7 @@ def test_a_missing_input_is_named_and_debug_shows_the_traceback():
 
 
 @pytest.mark.parametrize(
-    ("name", "command"), commands(), ids=lambda value: value if isinstance(value, str) else ""
+    ("name", "command"), list(commands()), ids=lambda value: value if isinstance(value, str) else ""
 )
 def test_every_command_has_an_example_and_documented_options(name, command):
     manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
