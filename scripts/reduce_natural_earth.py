@@ -63,7 +63,7 @@ def row(kind: str, fields: dict, geometry: shapely.Geometry, borders: dict) -> d
     area = geometry.area * math.cos(math.radians(point.y))
     radius = math.sqrt(area / math.pi) if area else geometry.length / 4
     name = fields["name"]
-    if name.isupper() or kind == "province":
+    if name.isupper() or kind in ("province", "river"):
         name = fields["name_en"] or name.title()
     found = {
         "name": name,
@@ -96,10 +96,10 @@ def main(folder: Path) -> None:
     shapely.prepare(list(borders.values()))
     rows = {}
     for layer, kind in LAYERS.items():
-        # A river or ocean is drawn in several parts, which share a Wikidata id and a name.
+        # A feature is drawn in parts that share a Wikidata id; a river's differ in name.
         parts: dict[object, list] = {}
         for number, (fields, geometry) in enumerate(features(folder / layer)):
-            key = (fields["wikidataid"] or number, fields["name"])
+            key = (fields["wikidataid"] or number, kind == "river" or fields["name"])
             parts.setdefault(key, []).append((fields, geometry))
         for key, group in parts.items():
             fields = min((fields for fields, _ in group), key=lambda f: f["scalerank"])

@@ -208,7 +208,7 @@ def _features(natural_earth: list[Row], areas: list[Entry]) -> Iterator[Entry]:
         ):
             continue
         # Natural Earth's rank runs from 0, an ocean, to about 10, a minor river.
-        top = 6.2 if kind in (Kind.RIVER, Kind.LAKE) else 6.8
+        top = 6.6 if kind in (Kind.RIVER, Kind.LAKE) else 6.8
         place = Place(
             row["name"],
             kind,

@@ -21,13 +21,13 @@ _FORM_COST = {
     Form.DEMONYM: 0.5,
     Form.SOUND: 2.0,
 }
-_FOREIGN_NAME_COST = 1.2  # English text nearly always uses a place's main name.
+_FOREIGN_NAME_COST = 1.6  # English text nearly always uses a place's main name.
 _INFLECTED_COST = 0.5
 _GENERIC_COST = 0.5
 _WRONG_KIND_COST = 1.8
 _SPACING_COST = 2.0
 _DIVISIBLE_PROMINENCE = 5.0  # Only sizeable places are spoken of as having a north or a south.
-_MIN_LIKENESS = 0.78
+_MIN_LIKENESS = 0.87
 _MAX_NAME_CHARS = 120
 _INSIDE_NAMES = frozenset("-.'·・")
 # Languages and countries disagree on what is a province, a county or a city.
@@ -159,7 +159,7 @@ def _is_run_together(main_name: str, written: str) -> bool:
 def _form_cost(place: Place, form: Form, name: str, lang: str) -> float:
     if form is Form.OTHER and place.kind in (Kind.CITY, Kind.COUNTRY) and lang == "en":
         return _FOREIGN_NAME_COST
-    if form is Form.CODE and place.kind is Kind.CITY:
+    if form is Form.CODE and place.kind is Kind.CITY and len(name_key(name)) > 2:
         return _FOREIGN_NAME_COST + 2 * (not name.isupper())  # Most of these are airport codes.
     return _FORM_COST[form]
 

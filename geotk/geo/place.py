@@ -62,7 +62,7 @@ _UNKNOWN_POPULATION = 300
 
 def prominence(kind: Kind, population: int, name_count: int = 0) -> float:
     """A well-known city has many names, so these add to what its size says."""
-    fame = 0.6 * math.log10(1 + name_count / 10) if kind is Kind.CITY else 0
+    fame = 0.8 * math.log10(1 + name_count / 10) if kind is Kind.CITY else 0
     return math.log10(max(population, _UNKNOWN_POPULATION)) + _KIND_SALIENCE.get(kind, 0) + fame
 
 

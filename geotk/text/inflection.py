@@ -40,7 +40,7 @@ BY_LANGUAGE = {
     **dict.fromkeys(["bs", "cs", "hr", "pl", "sk", "sl", "sr"], _WEST_AND_SOUTH_SLAVIC),
     **dict.fromkeys(["az", "tr", "uz"], _TURKIC),
     **dict.fromkeys(["da", "is", "nb", "nl", "nn", "no", "sv"], _GENITIVE_S),
-    "de": Inflection("s es n en er", "e"),
+    "de": Inflection("s es n en er e em", "e er es", prefixes="nord süd ost west"),
     "et": Inflection("s st sse l lt le ga ni a i u as is us ast ist ust al il ale ile"),
     "eu": Inflection("n an en ko go eko ra era tik etik ren ri k", "a"),
     "fi": Inflection(

@@ -87,6 +87,7 @@ def is_unspaced(word: str) -> bool:
 _DIGRAPHS = re.compile(r"shch|tch|sch|[cdgkpstz]h|dzh?|dj|t[sz]|ck|c(?=[eiy])|x")
 _DIGRAPH_SOUNDS = {"kh": "k", "gh": "k", "ph": "p", "th": "t", "dh": "t", "ck": "k", "x": "ks"}
 _CONSONANT_CLASSES = str.maketrans("bfcgqdzjl", "ppkkktssr", "aeiouyhwv")
+_ALIKE = str.maketrans("wyjcq", "viikk")
 
 
 def sound_key(name: str) -> str:
@@ -100,5 +101,7 @@ def sound_likeness(one: str, other: str) -> float:
     """How alike two names in any scripts sound, from 0 to 1."""
     from rapidfuzz.distance.Indel import normalized_similarity
 
-    letters = normalized_similarity(name_key(anyascii(one)), name_key(anyascii(other)))
+    letters = normalized_similarity(
+        *(name_key(anyascii(n)).translate(_ALIKE) for n in (one, other))
+    )
     return (letters + normalized_similarity(sound_key(one), sound_key(other))) / 2
