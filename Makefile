@@ -10,7 +10,7 @@ INSTALLED := $(VENV)/.installed
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 
-.PHONY: demo test lint bench-accuracy bench-bridge clean
+.PHONY: demo test lint bench-accuracy bench-speed bench-bridge clean
 
 demo: $(INSTALLED)
 	$(GEOTK) models pull
@@ -37,6 +37,9 @@ lint: $(INSTALLED)
 
 bench-accuracy: $(INSTALLED)
 	$(BIN)/python bench/accuracy.py $(SHARED) $(ONLY)
+
+bench-speed: $(INSTALLED)
+	$(BIN)/python bench/speed.py $(SHARED)
 
 bench-bridge: $(INSTALLED)
 	$(BIN)/python bench/bridge.py $(SHARED) $(ONLY)

@@ -70,9 +70,10 @@ class Work(Generic[Value]):
     def _sound_records(self, chunk: Chunk, tally: Tally, rejects: list[Reject]) -> list[Record]:
         records: list[Record] = []
         for name, entries in chunk.runs:
-            exact = jsonl.has_long_integers(entry[1] for entry in entries)
+            suspect = jsonl.has_long_integers(entry[1] for entry in entries)
             for number, raw, parsed in entries:
                 try:
+                    exact = suspect and jsonl.has_long_integers([raw])
                     found = tweets.unpack(_record(raw, parsed, exact))
                     posts = [self._standard(item) for item in found if isinstance(item, dict)]
                 except RecordError as error:

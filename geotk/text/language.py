@@ -27,9 +27,8 @@ _PRIORS = {
 _OTHER_PRIOR = 0.02
 _RARE_PRIOR = 0.004  # For languages too small to have a two-letter code.
 
-_NOT_LANGUAGE = re.compile(r"https?://\S+|www\.\S+|@\w+|&\w{2,5};|^RT\b")
+_NOT_LANGUAGE = re.compile(r"https?://\S+|www\.\S+|@\w+|&\w{2,5};")
 _HASHTAG = re.compile(r"#\w+")
-_STRETCHED = re.compile(r"(.)\1\1+")
 
 
 class _Letters(dict[int, str]):
@@ -76,7 +75,7 @@ def _py3langid(texts: Sequence[str]) -> tuple[NDArray[np.str_], NDArray[Any]]:
     from geotk.text.ngram_model import load_model
 
     model = load_model("py3langid")
-    cleaned = [f" {_words(text)} ".encode() for text in texts]
+    cleaned = _unstretched(" " + " \n ".join(map(_words, texts)) + " ").encode().split(b"\n")
     counts = model.counts(cleaned)
     counts.sum_duplicates()
     counts.data = np.log1p(counts.data)
@@ -91,13 +90,21 @@ def _py3langid(texts: Sequence[str]) -> tuple[NDArray[np.str_], NDArray[Any]]:
 
 def _words(text: str) -> str:
     """The text's own words. Hashtags are often in another language, so they count only alone."""
-    text = _NOT_LANGUAGE.sub(" ", text[:_MAX_CHARS])
+    text = _NOT_LANGUAGE.sub(" ", text[:_MAX_CHARS].removeprefix("RT "))
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
     words = " ".join(_HASHTAG.sub(" ", text).translate(_LETTERS).split())
     if len(words) < 7:
         words = " ".join(text.translate(_LETTERS).split())
-    return _STRETCHED.sub(r"\1\1", words)
+    return words
+
+
+def _unstretched(text: str) -> str:
+    """No character more than twice in a row, as in "holaaaa"."""
+    codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    kept = np.ones(len(codes), bool)
+    kept[2:] = (codes[2:] != codes[1:-1]) | (codes[2:] != codes[:-2])
+    return codes[kept].tobytes().decode("utf-32-le")
 
 
 @cache

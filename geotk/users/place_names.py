@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from operator import add
 
 from geotk.geo.containment import contains
@@ -35,15 +36,15 @@ def names_in(tokens: Sequence[str]) -> dict[str, int]:
     keys = list(map(_key, tokens))
     pairs = list(map(add, keys, keys[1:]))
     runs = [key for key in (*pairs, *map(add, pairs, keys[2:])) if len(key) > 6]
-    inside = [
+    inside = (
         key[start : start + size]
         for key in keys
         if not key.isascii() and is_unspaced(key)
         for size in range(2, _LONGEST_UNSPACED_NAME + 1)
         for start in range(len(key) - size + 1)
         if size < len(key)
-    ]
-    return Counter(filter(_keys().__contains__, (*keys, *runs, *inside)))
+    )
+    return Counter(filter(_keys().__contains__, chain(keys, runs, inside)))
 
 
 def places_named(key: str) -> list[Candidate]:
