@@ -113,6 +113,7 @@ def users(data: Path) -> None:
         "Acc",
         "Acc@161",
         "Macro precision",
+        "Macro recall",
         "Calibration error",
         "Acc@161 to user",
         "Median km to user",
@@ -138,7 +139,7 @@ def users(data: Path) -> None:
             name = f"`{options.replace(dev, 'DEV')}`" if options else "default"
             row(
                 name,
-                *(line[s] for s in ("acc", "acc_161", "precision", "calibration_error")),
+                *(line[s] for s in ("acc", "acc_161", "precision", "recall", "calibration_error")),
                 own["acc_161"],
                 round(own["median_km"]),
             )

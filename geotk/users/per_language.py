@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 _FITS = {"nb": fit_naive_bayes, "logistic": fit_logistic, "majority": fit_majority}
 _SHARPNESSES = np.geomspace(0.01, 30, 60)
-_CALIBRATION_USERS = 400
+_CALIBRATION_USERS = 1000
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class WordModel:
     linear: Linear
     users: int
     sharpness: float = 1.0
-    ceiling: float = 1.0  # The share of users who live in a city that the model knows.
+    ceiling: float = 1.0  # The most that confidence can be.
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -70,28 +70,27 @@ def fit_words(data: Labelled, settings: Training) -> WordModel | None:
     return WordModel([data.table.words.vocabulary[column] for column in columns], linear, len(rows))
 
 
-def _calibrated(model: WordModel, data: Labelled, settings: Training) -> WordModel:
-    """Set the sharpness at which confidence equals accuracy on held-out users."""
+def _fit_calibrated(data: Labelled, settings: Training) -> WordModel | None:
+    """With the sharpness and ceiling at which confidence best predicts held-out accuracy."""
     if settings.method == "majority":
-        return model
-    fixed = replace(settings, selector=replace(settings.selector, top=str(len(model.words))))
+        return fit_words(data, settings)
+    if not data.preselected:
+        settings = replace(settings, selector=settings.selector.fixed(data))
+    if not (model := fit_words(data, settings)):
+        return None
     tempered, right = [], []
     for training, validation in folds(data, _CALIBRATION_USERS):
-        if fitted := fit_words(data.rows(training), fixed):
+        if fitted := fit_words(data.rows(training), settings):
             scores = fitted.tempered(data.table.words.rows(validation).over(fitted.columns))
             tempered.append(scores)
             right += [*(fitted.linear.cities[scores.argmax(axis=1)] == data.labels[validation])]
-    ceiling = model.users / len(data.labels)
-    if not right:
-        return replace(model, ceiling=ceiling)
-    errors = []
-    for sharpness in _SHARPNESSES:
-        confidence = ceiling * np.concatenate(
-            [softmax(sharpness * s).max(axis=1) for s in tempered]
-        )
-        gaps = confidence - right
-        errors.append(np.mean(gaps**2) + abs(np.mean(gaps)))
-    return replace(model, sharpness=float(_SHARPNESSES[np.argmin(errors)]), ceiling=ceiling)
+    trials = [(np.inf, 1.0, model.users / len(data.labels))]
+    for sharpness in _SHARPNESSES if right else ():
+        sure = np.concatenate([softmax(sharpness * scores).max(axis=1) for scores in tempered])
+        ceiling = float(np.clip(sure @ right / (sure @ sure), 0.01, 1))
+        trials.append((np.mean((ceiling * sure - right) ** 2), float(sharpness), ceiling))
+    _, sharpness, ceiling = min(trials)
+    return replace(model, sharpness=sharpness, ceiling=ceiling)
 
 
 @dataclass(frozen=True)
@@ -110,8 +109,8 @@ class PerLanguage:
                 and np.isin(data.table.langs, list(models)).all()
             ):
                 models[POOLED] = next(iter(models.values()))
-            elif model := fit_words(own, settings):
-                models[lang] = _calibrated(model, own, settings)
+            elif model := _fit_calibrated(own, settings):
+                models[lang] = model
             elif lang != POOLED:
                 log.info("%s gets the pooled model: %s leaves it no city", lang, minimum)
         if POOLED not in models:
