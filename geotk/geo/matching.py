@@ -144,11 +144,12 @@ def _by_spelling(
     for rest, stated in without_generic(stem if apostrophe and suffix.islower() else name, lang):
         if generics:
             # A whole name that the gazetteer has, like West Virginia, is seldom a part of another.
-            cost = _GENERIC_COST + 2 * any(map(gazetteer.named, keys))
+            whole = {place for key in keys for place, _ in gazetteer.named(key)}
             for place, fit in _by_spelling(gazetteer, rest, lang, stated or kind, generics - 1):
                 has_parts = place.prominence >= _DIVISIBLE_PROMINENCE
                 if _kind_cost(place, stated) < _WRONG_KIND_COST if stated else has_parts:
-                    yield Candidate(place, fit - cost)
+                    is_outdone = bool(whole) and place not in whole
+                    yield Candidate(place, fit - _GENERIC_COST - 2 * is_outdone)
 
 
 def _is_run_together(main_name: str, written: str) -> bool:

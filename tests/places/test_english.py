@@ -71,7 +71,7 @@ def test_words_beside_a_name_tell_its_kind(geoparse):
     assert [geoparse(text)["places"][0]["kind"] for text in texts] == [
         "river",
         "province",
-        "county",
+        "province",
     ]
 
 

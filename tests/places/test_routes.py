@@ -3,6 +3,9 @@ from commands import sh, texts_of
 from servers import serving
 from services import MICROSOFT_REPLIES
 
+from geotk.places.boundaries import tidied
+from geotk.text.spans import Span
+
 CHINESE, RUSSIAN = MICROSOFT_REPLIES
 ARABIC = "أنا أعيش في إسرائيل"
 PAPER = {
@@ -63,7 +66,7 @@ def test_an_engine_s_own_alignment_carries_the_places(service, engine, text, pla
         ),
         ("ar", "غادر الوزير تونس متوجها إلى الرباط.", {"تونس": "TN", "الرباط": "MA"}),
         ("tr", "Ayşe dün Ankara'dan Bursa'ya gitti.", {"Ankara'dan": "TR", "Bursa'ya": "TR"}),
-        ("ko", "그는 부산에서 태어나 일본의 대학에 다녔다.", {"부산": "KR", "일본": "JP"}),
+        ("ko", "그는 부산에서 태어나 파리로 이사했다.", {"부산": "KR", "파리": "FR"}),
         ("ja", "田中さんは大阪からパリへ引っ越した。", {"大阪": "JP", "パリ": "FR"}),
         ("zh", "他從臺北飛往倫敦。", {"臺北": "TW", "倫敦": "GB"}),
         ("hi", "वह दिल्ली से मुंबई गई।", {"दिल्ली": "IN", "मुंबई": "IN"}),
@@ -72,6 +75,19 @@ def test_an_engine_s_own_alignment_carries_the_places(service, engine, text, pla
 )
 def test_the_direct_route(geoparse, lang, text, expected):
     assert {place["text"]: place["country"] for place in geoparse(text, lang)["places"]} == expected
+
+
+@pytest.mark.parametrize(
+    ("tagged", "names"),
+    [
+        ("일본의", ["일본"]),
+        ("パリの", ["パリ"]),
+        ("Gent (Belgium", ["Gent", "Belgium"]),
+        ("U.S. -", ["U.S."]),
+    ],
+)
+def test_particles_and_punctuation_are_cut_from_a_tagged_span(tagged, names):
+    assert [span.of(tagged) for span in tidied(Span(0, len(tagged)), tagged, [])] == names
 
 
 @pytest.mark.parametrize("route", ["auto", "bridge"])
