@@ -14,6 +14,7 @@ _NAME = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?", regex.DOTALL)
 _PARTICLE = regex.compile(
     r"(?<=\p{Hangul}{2})(?:에서?[는도의]?|으로|의|은|는|을|를)$|(?<=[\p{Han}\p{Katakana}ー])\p{Hiragana}+$"
 )
+_PARTICLE_OR_SYLLABLE = "로가이와과"
 _MAX_SLIP = 2
 
 
@@ -34,6 +35,8 @@ def tidied(span: Span, text: str, names: Sequence[NameMatch]) -> Iterator[Span]:
         if part not in known and is_unspaced(text[part.end - 1]):
             if particle := _PARTICLE.search(found[0]):
                 part = Span(part.start, part.start + particle.start())
+            elif found[0][-1] in _PARTICLE_OR_SYLLABLE and Span(part.start, part.end - 1) in known:
+                part = Span(part.start, part.end - 1)
             part = _snapped(part, known)
         yield part
 
