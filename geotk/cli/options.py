@@ -28,7 +28,7 @@ Files = Annotated[
 Paper = Annotated[bool, Option("--paper", help="Do this step exactly as the paper does.")]
 
 
-def _session_options(
+def _general_options(
     quiet: Annotated[
         bool, Option("--quiet", "-q", envvar="GEOTK_QUIET", help="Print only errors.")
     ] = False,
@@ -103,7 +103,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     """Add the shared options. A function with `files` gets those for reading and writing too."""
     own = {k: v for k, v in inspect.signature(function).parameters.items() if k != "io"}
     groups: list[Callable[..., None]] = (
-        [_stream_options, _session_options] if "files" in own else [_session_options]
+        [_stream_options, _general_options] if "files" in own else [_general_options]
     )
     shared = [p for group in groups for p in inspect.signature(group).parameters.values()]
     name = function.__module__.rpartition(".")[2].replace("_", "-")
