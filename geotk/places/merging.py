@@ -9,7 +9,7 @@ from geotk.geo.place import Kind
 from geotk.places.mention import Mention, Via, without_overlaps
 
 _LONE_BRIDGE, _LONE_DIRECT = 0.55, 0.75  # What is left of a score when the other route disagrees.
-_SURE = 0.92
+_SURE_BRIDGE, _SURE_DIRECT = 0.92, 0.68  # The least score of a place that one route alone found.
 
 
 def merge_routes(
@@ -26,12 +26,12 @@ def merge_routes(
             merged.append(replace(other, span=mention.span, score=score, via=Via.BOTH))
         elif others:
             merged.append(replace(mention, via=Via.BOTH))
-        else:
+        elif mention.score > _SURE_DIRECT:
             merged.append(replace(mention, score=mention.score * _LONE_DIRECT))
     for mention in bridged:
         if mention.is_demonym:
             merged.append(mention)
-        elif mention not in matched and _stands_alone(gazetteer, mention):
+        elif not direct and _stands_alone(gazetteer, mention):
             merged.append(replace(mention, score=mention.score * _LONE_BRIDGE))
     return without_overlaps(merged)
 
@@ -39,4 +39,4 @@ def merge_routes(
 def _stands_alone(gazetteer: Gazetteer, mention: Mention) -> bool:
     """The direct route knows every country, so one that it passed over is a team or government."""
     found = candidates(gazetteer, mention.english or "", "en")
-    return mention.score > _SURE and bool(found) and found[0].place.kind is not Kind.COUNTRY
+    return mention.score > _SURE_BRIDGE and bool(found) and found[0].place.kind is not Kind.COUNTRY
