@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -56,7 +58,10 @@ def sh(script, records=(), status=0, stdin=None, **env):
 
 def start(script, **env):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen(["bash", "-c", f"exec {script}"], env=environment(**env), **pipes)
+    # A test run in the background ignores SIGINT, and its children would too.
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = ["bash", "-c", f"exec {script}"]
+    return subprocess.Popen(command, env=environment(**env), preexec_fn=interruptible, **pipes)
 
 
 def texts_of(record):
