@@ -6,8 +6,9 @@ import re
 import sys
 import warnings
 
+from geotk.stream.settings import CLEAR_LINE
+
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_CLEAR_LINE = "\r\x1b[K"
 
 _prefix = "geotk"
 
@@ -18,7 +19,7 @@ def printable(text: str) -> str:
 
 
 def report(message: str) -> None:
-    start = _CLEAR_LINE if sys.stderr.isatty() else ""
+    start = CLEAR_LINE if sys.stderr.isatty() else ""
     print(f"{start}{_prefix}: {printable(message)}", file=sys.stderr, flush=True)
 
 

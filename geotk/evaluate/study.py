@@ -13,7 +13,7 @@ from geotk.geo.distance import distance_km
 from geotk.records import Outcome, Record
 from geotk.text.language_codes import UNDETERMINED
 from geotk.users.classifier import Training
-from geotk.users.holdout import Holdout, share_of
+from geotk.users.holdout import Holdout
 from geotk.users.linear import fit_majority
 from geotk.users.per_language import WordModel, fit_words
 from geotk.users.table import Batch, Labelled, Tabulator, stack
@@ -95,9 +95,7 @@ def study_languages(collection: Collection, design: Design) -> Iterator[Language
 def _experiment(language: Language, own: Collection, design: Design) -> str | None:
     """Fill in the language's results, or say why it has none."""
     data, settings = own.data, design.training
-    is_test = np.array(
-        [share_of(user, "holdout") < design.holdout.fraction for user in data.table.users]
-    )
+    is_test = np.array([design.holdout.draws(user) for user in data.table.users])
     is_test &= own.geotagged >= design.holdout.min_posts
     training, test = data.rows(np.flatnonzero(~is_test)), data.rows(np.flatnonzero(is_test))
     if len(training.labels) < settings.min_users:

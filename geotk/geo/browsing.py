@@ -6,7 +6,7 @@ from geotk.geo.gazetteer import load_gazetteer
 from geotk.geo.matching import candidates
 from geotk.geo.place import Place, place_fields
 from geotk.records import Record
-from geotk.text.language_codes import language_code
+from geotk.text.language_codes import UNDETERMINED, language_code
 
 
 def _record(place: Place) -> Record:
@@ -15,7 +15,7 @@ def _record(place: Place) -> Record:
 
 def search(name: str, lang: str, countries: Sequence[str]) -> list[Record]:
     wanted = {code.upper() for code in countries}
-    found = candidates(load_gazetteer(), name, language_code(lang) or "und")
+    found = candidates(load_gazetteer(), name, language_code(lang) or UNDETERMINED)
     return [_record(place) for place, _ in found if not wanted or place.country in wanted]
 
 

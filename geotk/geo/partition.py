@@ -13,8 +13,7 @@ from geotk.geo.city import City
 from geotk.geo.distance import EARTH_RADIUS_KM, unit_vectors
 from geotk.geo.gazetteer import load_gazetteer
 
-# These reproduce the size of Han's list, which the paper uses, from GeoNames.
-MIN_POPULATION = 100_000
+# With GeoNames' cities of 100,000, these reproduce the size of Han's list, which the paper uses.
 MERGE_KM = 50.0
 REACH_KM = 80.0
 _HAN_CELL_DEGREES = 0.5

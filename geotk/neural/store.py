@@ -37,6 +37,10 @@ ENGLISH_NER = EncoderModel("english-ner", "dslim/bert-base-NER", 12, 433)
 CHECKPOINT_PREFIX = "encoder-"
 
 
+def folder_name(repository: str) -> str:
+    return re.sub(r"[^\w.-]+", "--", repository)
+
+
 def checkpoint(repository: str) -> Path:
     """A whole model as the hub has it, for the packages that load one through transformers."""
 
@@ -48,5 +52,5 @@ def checkpoint(repository: str) -> Path:
             for path in filter(Path.is_file, source.iterdir()):
                 path.rename(folder / path.name)
 
-    name = CHECKPOINT_PREFIX + re.sub(r"[^\w.-]+", "--", repository)
+    name = CHECKPOINT_PREFIX + folder_name(repository)
     return home.ensure(name, build)

@@ -142,10 +142,12 @@ def _namesake_meant(
             else min(options, key=lambda s: (abs(s.start - near), -s.end), default=None)
         )
     best = max(touching, key=lambda span: span.end - span.start)
+    if only_aligned:
+        return best
     before, after = text[aligned.start : best.start].strip(), text[best.end : aligned.end].strip()
     return Span(
-        aligned.start if _belongs(before) and not only_aligned else best.start,
-        aligned.end if _belongs(after) and not only_aligned else best.end,
+        aligned.start if _belongs(before) else best.start,
+        aligned.end if _belongs(after) else best.end,
     )
 
 

@@ -63,8 +63,7 @@ class EnglishRecognizer:
 
     def _score(self, entity: Entity, votes: Vectors) -> float:
         """The tagger's view here and across the document, moved by what the gazetteer knows."""
-        is_word = entity.first == entity.last and self._tagger.reader.is_word(entity.words[0].form)
-        evidence = -4.0 if is_word else -1.0
+        evidence = -4.0 if self._is_word(entity) else -1.0
         if name := entity.name:
             place, form = name.best
             if form is Form.DEMONYM:
@@ -127,13 +126,15 @@ class EnglishRecognizer:
         least = 3 if part.first < part.last else 4.5
         return (leads or follows) and self._is_plain(part, name, least)
 
+    def _is_word(self, entity: Entity) -> bool:
+        return entity.first == entity.last and self._tagger.reader.is_word(entity.words[0].form)
+
     def _is_distinctive(self, entity: Entity, name: NameMatch) -> bool:
         """Whether the name is more than an everyday word that some village is also called."""
-        is_word = entity.first == entity.last and self._tagger.reader.is_word(entity.words[0].form)
         place, form = name.best
         if len(entity.key) <= 3 and entity.key.upper() == "".join(w.form for w in entity.words):
             return (form is Form.CODE and place.kind is not Kind.CITY) or place.prominence > 7
-        return not is_word or place.prominence > 6.5
+        return not self._is_word(entity) or place.prominence > 6.5
 
     def _is_plain(self, entity: Entity, name: NameMatch, prominence: float) -> bool:
         """Whether the words are the usual name of a place this well known, and little else."""
@@ -149,22 +150,13 @@ class EnglishRecognizer:
 
 def _opens_report(entity: Entity) -> bool:
     """A name before a dash or an agency's, at the head of a sentence: "Lagos, May 2 (AP) -"."""
-    after = [word.form for word in entity.tagged.sentence.words[entity.last + 1 : entity.last + 9]]
-    if (
-        entity.first
-        or not after
-        or (
-            entity.tagged.sentence.words[entity.last + 1].start == entity.span.end
-            and after[0] == "-"
-        )
-    ):
+    following = entity.tagged.sentence.words[entity.last + 1 : entity.last + 9]
+    if entity.first or not following:
         return False
-    is_dated = (
-        after[0] in ",("
-        and any(form.isdigit() or form == "-" for form in after)
-        and ("(" in after or "-" in after)
-    )
-    return is_dated or after[0] == "-"
+    after = [word.form for word in following]
+    if after[0] == "-":
+        return following[0].start != entity.span.end  # A hyphen is no dash.
+    return after[0] in ",(" and ("-" in after or ("(" in after and any(map(str.isdigit, after))))
 
 
 def _log_odds(probability: float, floor: float) -> float:

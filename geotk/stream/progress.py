@@ -4,9 +4,8 @@ import sys
 import time
 from collections import Counter
 
+from geotk.stream.settings import CLEAR_LINE
 from geotk.stream.work import Tally
-
-CLEAR_LINE = "\r\x1b[K"
 
 
 class Progress:

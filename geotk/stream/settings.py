@@ -10,6 +10,7 @@ from geotk.records import Record
 InputFormat = Literal["jsonl", "json", "csv", "tsv", "text", "geotext"]
 
 STDIN = Path("-")
+CLEAR_LINE = "\r\x1b[K"
 MAX_RECORD_CHARS = 64 * 2**20
 MAX_NESTING = 200
 LIGHT_CHUNK_CHARS = 2**20

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import re
 import shutil
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 
 from geotk import home
 from geotk.errors import FetchError, GeotkError
+from geotk.neural.store import folder_name
 from geotk.translate.decoding import Decoder
 from geotk.translate.local import LocalTranslator
 from geotk.translate.translator import EngineSettings, Untranslatable
@@ -74,7 +74,7 @@ def _stored(models: list[str]) -> list[str]:
 def stored_name(model: str) -> str:
     """A folder's conversion is named after its contents, so a retrained model is converted anew."""
     if not (folder := Path(model)).is_dir():
-        return PREFIX + re.sub(r"[^\w.-]+", "--", model)
+        return PREFIX + folder_name(model)
     files = [
         (path.name, path.stat().st_size, path.stat().st_mtime_ns)
         for path in sorted(folder.iterdir())

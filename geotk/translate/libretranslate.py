@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import httpx
 
 from geotk.errors import GeotkError
-from geotk.text.language_codes import language_code
+from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.translate.service import BadLanguage, BadRequest, Service
 from geotk.translate.translator import Translation
 
@@ -22,7 +22,7 @@ class LibreTranslate(Service):
 
     def items_per_request(self, lang: str) -> int:
         """Asked to identify the language, the server picks one for the whole list."""
-        return 1 if lang == "und" else self.max_items
+        return 1 if lang == UNDETERMINED else self.max_items
 
     def request(self, texts: list[str], lang: str | None) -> httpx.Request:
         if lang and self._languages and language_code(lang) not in self._languages:

@@ -13,6 +13,7 @@ import httpx
 
 from geotk import home
 from geotk.errors import GeotkError, UsageError
+from geotk.text.language_codes import UNDETERMINED
 from geotk.text.sentences import cap_length, without_surrogates
 from geotk.text.spans import Link, Span
 from geotk.translate.translator import EngineSettings, Translation, Untranslatable
@@ -148,7 +149,7 @@ class Service(ABC):
         return dict.fromkeys(texts, fault)
 
     def _send(self, texts: list[str], lang: str) -> list[Translation]:
-        request = self.request(texts, None if lang == "und" else self.codes.get(lang, lang))
+        request = self.request(texts, None if lang == UNDETERMINED else self.codes.get(lang, lang))
         attempt = 0
         while True:
             attempt += 1

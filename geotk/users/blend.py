@@ -8,6 +8,7 @@ import numpy as np
 
 from geotk.geo.city import City
 from geotk.records import Record
+from geotk.text.language_codes import UNDETERMINED
 from geotk.users.atlas import Atlas
 from geotk.users.classifier import Training, strongest
 from geotk.users.geography import Geography
@@ -43,7 +44,9 @@ class Blend:
         )
         langs, users = np.unique(table.langs, return_counts=True)
         own = (
-            (users >= settings.min_users) & (users < _ONE_LANGUAGE * users.sum()) & (langs != "und")
+            (users >= settings.min_users)
+            & (users < _ONE_LANGUAGE * users.sum())
+            & (langs != UNDETERMINED)
         )
         others = outsiders.edges if settings.use_mentions else None
         held_out = []

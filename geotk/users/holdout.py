@@ -29,13 +29,16 @@ class Holdout:
     def too_few_posts(self) -> str:
         return f"under --min-posts {self.min_posts} geotagged posts"
 
+    def draws(self, user: str) -> bool:
+        return share_of(user, "holdout") < self.fraction
+
     def check(self, record: Record) -> None:
         user_of(record)
         city_of(record)
         self._posts(record)
 
     def annotate(self, records: list[Record]) -> list[Outcome]:
-        return [self._outcome(r, share_of(user_of(r), "holdout") < self.fraction) for r in records]
+        return [self._outcome(r, self.draws(user_of(r))) for r in records]
 
     def stratified(self, batches: Iterable[list[Record]]) -> Iterator[Outcome]:
         """Take the same share of each city's users, which needs them all in hand."""

@@ -11,6 +11,7 @@ from geotk.archive import reading_archive, write_archive
 from geotk.errors import GeotkError
 from geotk.geo.city import City, city_of
 from geotk.records import Record
+from geotk.text.language_codes import UNDETERMINED
 from geotk.users.blend import Blend
 from geotk.users.classifier import Classifier, Method, Training
 from geotk.users.network import Outsiders
@@ -97,7 +98,9 @@ class UserModel:
                 classifier,
             )
             # Parts that do not fit each other should fail here, not in the middle of a run.
-            probes = [{"user": "", "lang": lang, "texts": []} for lang in (*model.homes, "und")]
+            probes = [
+                {"user": "", "lang": lang, "texts": []} for lang in (*model.homes, UNDETERMINED)
+            ]
             if not np.isfinite(classifier.probabilities(Tabulator().table(probes))).all():
                 raise ValueError("its weights give no probabilities")
             return model

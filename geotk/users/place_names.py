@@ -11,6 +11,7 @@ from geotk.geo.containment import contains
 from geotk.geo.gazetteer import load_gazetteer
 from geotk.geo.matching import Candidate, candidates
 from geotk.geo.place import Form, Kind
+from geotk.text.language_codes import UNDETERMINED
 from geotk.text.spelling import is_unspaced, name_key
 
 _MAIN_PROMINENCE, _OTHER_PROMINENCE = 4.0, 5.5
@@ -64,9 +65,11 @@ def places_of_profile(location: str) -> list[Candidate]:
     parts = [
         part for part in re.split(r"\s*(?:[,;|/•·，、]| - )\s*", location[:200]) if part.strip()
     ]
-    readings = [found for part in parts if (found := candidates(gazetteer, part, "und"))]
+    readings = [found for part in parts if (found := candidates(gazetteer, part, UNDETERMINED))]
     if not readings and " " in location.strip():
-        readings = [candidates(gazetteer, part, "und") for part in location.strip().rsplit(" ", 1)]
+        readings = [
+            candidates(gazetteer, part, UNDETERMINED) for part in location.strip().rsplit(" ", 1)
+        ]
     if not readings or not all(readings):
         return []
     for inner, outer in zip(readings, [*readings[1:], readings[0]], strict=True):
