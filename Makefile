@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+PREFIX ?= /usr/local
 SHARED ?= ../shared/data
 TORCH := torch==2.13.0
 TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
@@ -10,7 +11,7 @@ INSTALLED := $(VENV)/.installed
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 
-.PHONY: demo test lint bench-accuracy bench-speed bench-bridge clean
+.PHONY: demo test lint manual install uninstall bench bench-scale bench-accuracy bench-bridge clean
 
 demo: $(INSTALLED)
 	$(GEOTK) models pull
@@ -25,6 +26,8 @@ demo: $(INSTALLED)
 	  | $(GEOTK) predict -q --model build/cities.geotk -o build/predicted.jsonl
 	awk 'NR % 4 == 1' build/predicted.jsonl | $(GEOTK) predict -q --model build/cities.geotk --explain --format table
 	$(GEOTK) evaluate -q --model build/cities.geotk --format table build/predicted.jsonl
+	$(GEOTK) geoparse -q examples/news.jsonl | $(GEOTK) report -q - build/predicted.jsonl -o build/report.html
+	@printf '\nThe maps are in build/report.html\n'
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q
@@ -35,11 +38,30 @@ lint: $(INSTALLED)
 	$(BIN)/mypy --strict geotk
 	$(BIN)/lint-imports
 
+manual: $(INSTALLED)
+	$(BIN)/python scripts/generate_manual.py
+
+SHARE := $(DESTDIR)$(PREFIX)/share
+
+install:
+	install -d "$(SHARE)"/{man/man1,bash-completion/completions,zsh/site-functions,fish/vendor_completions.d}
+	install -m 644 man/*.1 "$(SHARE)/man/man1"
+	install -m 644 completions/geotk.bash "$(SHARE)/bash-completion/completions/geotk"
+	install -m 644 completions/_geotk "$(SHARE)/zsh/site-functions"
+	install -m 644 completions/geotk.fish "$(SHARE)/fish/vendor_completions.d"
+
+uninstall:
+	rm -f "$(SHARE)"/man/man1/geotk{,-*}.1 "$(SHARE)/bash-completion/completions/geotk" \
+	  "$(SHARE)/zsh/site-functions/_geotk" "$(SHARE)/fish/vendor_completions.d/geotk.fish"
+
+bench: $(INSTALLED)
+	$(BIN)/python bench/speed.py $(SHARED) $(ONLY)
+
+bench-scale: $(INSTALLED)
+	$(BIN)/python bench/scale.py build/scale $(POSTS)
+
 bench-accuracy: $(INSTALLED)
 	$(BIN)/python bench/accuracy.py $(SHARED) $(ONLY)
-
-bench-speed: $(INSTALLED)
-	$(BIN)/python bench/speed.py $(SHARED)
 
 bench-bridge: $(INSTALLED)
 	$(BIN)/python bench/bridge.py $(SHARED) $(ONLY)

@@ -8,21 +8,31 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+BENCH = Path(__file__).resolve().parent
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+    "GEOTK_QUIET": "1",
+}
+
 
 def run(script: str, records: Iterable[dict] = ()) -> list[dict]:
-    env = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
-        "GEOTK_QUIET": "1",
-    }
     data = "".join(json.dumps(record) + "\n" for record in records).encode()
     done = subprocess.run(
         ["bash", "-o", "pipefail", "-c", script],
         input=data,
         stdout=subprocess.PIPE,
-        env=env,
+        env=ENVIRONMENT,
         check=True,
     )
     return [json.loads(line) for line in done.stdout.split(b"\n") if line]
+
+
+def generated_posts(size: int) -> Path:
+    """A file of this many posts in the working folder, made if it is not there."""
+    path = Path(f"posts-{size}.jsonl")
+    if not path.exists():
+        run(f"python '{BENCH}/generated_posts.py' {size} > {path}.part && mv {path}.part {path}")
+    return path
 
 
 def read(path: Path) -> list[dict]:

@@ -1,65 +1,222 @@
-"""Whole processes, geotk beside the stock packages, on the same input: `make bench-speed`."""
+"""Whole processes, geotk beside the stock packages: `make bench`, or with ONLY="english fast".
+
+The `fast` section needs spaCy's en_core_web_sm, or its folder in SPACY_ENGLISH.
+"""
 
 import json
-import subprocess
+import os
 import sys
 import tempfile
-import time
+from collections.abc import Iterable
+from contextlib import chdir
 from pathlib import Path
+from statistics import median
 
-from running import header, main, read, row
+from running import BENCH, ENVIRONMENT, generated_posts, header, main, read, row, run
+from timing import timed
 
-PEERS = {
-    "langid": """
-from langid.langid import LanguageIdentifier, model
-classify = LanguageIdentifier.from_modelstring(model, norm_probs=True).classify
-for r in records: print(json.dumps(r | {"lang": classify(r["text"])[0]}))
-""",
-    "py3langid": """
-from py3langid.langid import LanguageIdentifier, MODEL_FILE
-classify = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True).classify
-for r in records: print(json.dumps(r | {"lang": classify(r["text"])[0]}))
-""",
-    "simalign": """
-from simalign import SentenceAligner
-aligner = SentenceAligner("google-bert/bert-base-multilingual-cased", matching_methods="a")
-for r in records: print(aligner.get_word_aligns(r["src"], r["tgt"]))
-""",
-    "transformers": """
-from transformers import pipeline
-ner = pipeline("ner", "dslim/bert-base-NER", aggregation_strategy="first")
-print(ner(sorted((r["text"] for r in records), key=len), batch_size=16))
-""",
-}
-READ = "import json, sys\nrecords = map(json.loads, sys.stdin)\n"
+from geotk import catalogue, home
+from geotk.geo.gazetteer import load_gazetteer
+
+sys.path.append(str(BENCH.parent / "tests"))
+from argos_package import build_package, t5_small
+
+PEER = f"python '{BENCH}/peers.py'"
+T5_TASK = "translate English to German: "
+MAX_ROUNDS, ENOUGH_S = 9, 15
 
 
-def seconds(command: list[str], records: list[dict]) -> float:
-    with tempfile.TemporaryFile("w+") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
-        file.seek(0)
-        started = time.monotonic()
-        subprocess.run(command, stdin=file, capture_output=True, check=True)
-        return time.monotonic() - started
+def saved(records: Iterable[dict], name: str = "input") -> int:
+    """Write the records, less any whose text has come before. Returns their number."""
+    distinct = {str(r.get("text") or r.get("src") or n): r for n, r in enumerate(records)}
+    Path(name).write_text("".join(json.dumps(record) + "\n" for record in distinct.values()))
+    return len(distinct)
 
 
-def stock(data: Path) -> None:
+def compare(work: str, size: int | None, ours: str, peer: str, theirs: str) -> None:
+    """Take turns, for as many rounds as fit in a few seconds, and report the medians."""
+    rounds = []
+    while len(rounds) < MAX_ROUNDS and sum(a.seconds + b.seconds for a, b in rounds) < ENOUGH_S:
+        rounds.append((timed(f"{ours} > ours"), timed(f"{theirs} > theirs")))
+    own, other = (median(timing.seconds for timing in side) for side in zip(*rounds, strict=True))
+    memory = " / ".join(
+        f"{max(t.peak_mb for t in side):,.0f}" for side in zip(*rounds, strict=True)
+    )
+    row(
+        work,
+        size and f"{size:,}",
+        f"{own:.2f}",
+        peer,
+        f"{other:.2f}",
+        f"{other / own:.1f}×",
+        memory,
+    )
+
+
+def against(command: str, size: int, peer: str, arguments: str = "") -> None:
+    compare(
+        f"`{command}`", size, f"geotk {command} input", peer, f"{PEER} {peer} {arguments} < input"
+    )
+
+
+def start_table() -> None:
+    header("Work", "Records", "Seconds", "Peer", "Its seconds", "Ratio", "Peak MB, ours / its")
+
+
+def language(data: Path) -> None:
     posts = [post for path in sorted(data.glob("users/*.gz")) for post in read(path)]
-    pairs = read(data / "places/alignment/ro-en.jsonl.gz")
-    sentences = read(data / "places/parallel/en-pud.jsonl.gz")[:300]
-    header("Command", "Records", "Seconds", "Peer", "Its seconds", "Ratio")
-    for command, peer, records in (
-        ("split-lang", "py3langid", posts),
-        ("split-lang --paper", "langid", posts[::10]),
-        ("align --method argmax", "simalign", pairs),
-        ("geoparse", "transformers", sentences),
-        ("geoparse", "transformers", sentences[:1]),
+    start_table()
+    for records in (posts[:1], posts):
+        size = saved(records)
+        against("split-lang", size, "py3langid")
+        against("split-lang", size, "langid")
+
+
+def training(data: Path) -> None:
+    Path("cities").write_text(
+        json.dumps([(c.lat, c.lon) for c in load_gazetteer().cities(100_000)])
+    )
+    start_table()
+    for size in (20_000, 2_000_000):
+        posts = generated_posts(size)
+        ours = (
+            f"geotk split-lang {posts} | geotk home-city | geotk train --method nb --model {size}"
+        )
+        compare(
+            "posts to an `nb` model", size, ours, "a script", f"{PEER} naive_bayes cities < {posts}"
+        )
+
+
+def _t5_input(data: Path, size: int) -> int:
+    """No real package can be counted on, so T5 stands in for one, labelled as Esperanto."""
+    if not Path("home/argos-eo").exists():
+        run(f"geotk models import {build_package(t5_small(), Path.cwd())}")
+    sentences = read(data / "places/parallel/en-pud.jsonl.gz")[-size:]
+    return saved({"lang": "eo", "text": T5_TASK + record["text"]} for record in sentences)
+
+
+def translation(data: Path) -> None:
+    start_table()
+    for size in (1, 100):
+        against("translate", _t5_input(data, size), "argos", "home/argos-eo")
+    ours, theirs = ([r["translation"] for r in run(f"cat {side}")] for side in ("ours", "theirs"))
+    print(f"\nThe same output: {sum(map(str.__eq__, ours, theirs))} of {len(ours)}")
+
+
+def alignment(data: Path) -> None:
+    pairs = read(data / "places/mt/nl-conll2002-deepl.jsonl.gz")
+    pairs = [{"src": r["text"].split(), "tgt": r["translation"].split()} for r in pairs]
+    start_table()
+    for size in (1, 300):
+        against("align --method argmax", saved(pairs[-size:]), "simalign")
+    ours, theirs = (
+        {(n, *link) for n, record in enumerate(run(f"cat {side}")) for link in record["links"]}
+        for side in ("ours", "theirs")
+    )
+    print(f"\nLink F1 against it: {2 * len(ours & theirs) / (len(ours) + len(theirs)):.3f}")
+
+
+def english(data: Path) -> None:
+    sentences = read(data / "places/parallel/en-pud.jsonl.gz")
+    start_table()
+    for size in (1, 500):
+        against("geoparse", saved(sentences[-size:]), "transformers")
+
+
+def fast(data: Path) -> None:
+    pipeline = os.environ.get("SPACY_ENGLISH", "en_core_web_sm")
+    articles = read(data / "places/geocoded/en-wiktor-sample.jsonl.gz")
+    start_table()
+    for records in (articles[:1], articles):
+        against("geoparse --fast", saved(records), "spacy", pipeline)
+    header("Corpus", "F1 of `--fast`", "F1 of spaCy")
+    for name in ("geowebnews", "lgl", "geocorpora"):
+        commands = ("geotk geoparse --fast", f"{PEER} spacy {pipeline}")
+        records = read(data / f"places/geocoded/en-{name}.jsonl.gz")
+        row(f"en-{name}", *(run(f"{c} | geotk evaluate", records)[0]["f1"] for c in commands))
+
+
+def foreign(data: Path) -> None:
+    start_table()
+    for size in (1, 100):
+        against("geoparse", _t5_input(data, size), "chain", "home/argos-eo")
+    against("geoparse --route direct", size, "chain", "home/argos-eo")
+
+
+def startup(data: Path) -> None:
+    def beside(work: str, size: int | None, ours: str, module: str) -> None:
+        compare(work, size, ours, f"`import {module}`", f"python -c 'import {module}'")
+
+    start_table()
+    beside("`--help`", None, "geotk --help", "typer")
+    beside("`geoparse --help`", None, "geotk geoparse --help", "typer")
+    tab = "_GEOTK_COMPLETE=complete_bash COMP_WORDS='geotk geoparse --lang e' COMP_CWORD=3 geotk"
+    beside("Tab", None, tab, "typer")
+    cities = [{"id": n % 90, "lat": n % 90, "lon": n % 90} for n in range(1000)]
+    size = saved({"city": city, "predicted": cities[n * n % 1000]} for n, city in enumerate(cities))
+    beside("`evaluate`", size, "geotk evaluate input", "sklearn.metrics")
+    for lang, text in (
+        ("English", "Floods in Perth, Scotland"),
+        ("Chinese", "广东和福建的港口恢复了通航"),
     ):
-        ours = seconds([sys.executable, "-m", "geotk", *command.split()], records)
-        theirs = seconds([sys.executable, "-c", READ + PEERS[peer]], records)
-        times = (f"{ours:.1f}", peer, f"{theirs:.1f}", f"{theirs / ours:.1f}×")
-        row(f"`{command}`", f"{len(records):,}", *times)
+        beside(f"`geoparse --text`, {lang}", 1, f"geotk geoparse --text '{text}'", "spacy")
+
+
+def others(data: Path) -> None:
+    """The commands and library calls that have no peer."""
+    posts, news = generated_posts(20_000), data / "places/geocoded/en-wiktor-sample.jsonl.gz"
+    run(f"geotk home-city {posts} -o users && geotk geoparse --fast {news} -o places")
+    places = [record | {"gold": None} for record in run("cat places") if record["places"]]
+    short = [
+        r | {"text": r["text"][: r["places"][0]["end"]], "places": r["places"][:1]} for r in places
+    ]
+    lines = [json.dumps(record) + "\n" for record in short]
+    with Path("million").open("w") as file:
+        file.writelines(lines[n % len(lines)] for n in range(1_000_000))
+    load = "import geotk, json; records = lambda path: list(map(json.loads, open(path)));"
+    header("Work", "Seconds", "Peak MB")
+    for work, pipe in {
+        "`home-city`, 20,000 posts": f"geotk home-city {posts}",
+        "`holdout`, their 1,826 users": "geotk holdout --part train users",
+        "`select-liw`": "geotk select-liw users",
+        "`train`": "geotk train --model model users",
+        "`predict`": "geotk predict --model model users -o predicted",
+        "`study`": f"geotk study {posts} --min-posts 1",
+        "`report` on those users": "geotk report predicted",
+        "`report` on a million geoparsed records": "geotk report million",
+        "`gazetteer search`": "geotk gazetteer search Springfield",
+        "`models`": "geotk models",
+        "`UserLocator` `fit` and `predict`, the same users": f"python -c '{load} "
+        'users = records("users"); geotk.UserLocator().fit(users).predict(users)\'',
+        "`Geoparser(fast=True).parse`, 500 articles one by one": f"python -c '{load} "
+        'parse = geotk.Geoparser(fast=True).parse; [parse(r["text"]) for r in records("places")]\'',
+        "the spaCy component with `fast`, the same": f"python -c '{load} import spacy; "
+        'nlp = spacy.blank("en"); nlp.add_pipe("geotk", config={"fast": True}); '
+        'list(nlp.pipe(r["text"] for r in records("places")))\'',
+    }.items():
+        timing = timed(pipe)
+        row(work, f"{timing.seconds:.1f}", f"{timing.peak_mb:,.0f}")
 
 
 if __name__ == "__main__":
-    main({"stock": stock})
+    sys.argv[1] = str(Path(sys.argv[1]).resolve())
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        Path("home").mkdir()
+        for name in catalogue.BASIC:
+            catalogue.pull(name)
+            Path("home", name).symlink_to(home.home() / name)
+        # Stock Argos makes its folders as it is imported.
+        ENVIRONMENT |= dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), scratch)
+        ENVIRONMENT |= {"GEOTK_HOME": f"{scratch}/home", "GEOTK_CACHE": "0", "GEOTK_OFFLINE": "1"}
+        sections = (
+            startup,
+            language,
+            training,
+            translation,
+            alignment,
+            english,
+            fast,
+            foreign,
+            others,
+        )
+        main({section.__name__: section for section in sections})

@@ -1,3 +1,31 @@
 """Find the places a text names and where its authors live."""
 
-__version__ = "0.1.0"
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from geotk.errors import GeotkError
+    from geotk.library.geoparser import Geoparser, Toponym
+    from geotk.library.locator import UserLocator
+
+__all__ = ["Geoparser", "GeotkError", "Toponym", "UserLocator"]
+__version__ = "0.2.0"
+
+# Imported on first use, since every start of the command comes through here.
+_MODULES = {
+    "Geoparser": "library.geoparser",
+    "GeotkError": "errors",
+    "Toponym": "library.geoparser",
+    "UserLocator": "library.locator",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> type:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'geotk' has no attribute {name!r}")
+        return getattr(import_module(f"geotk.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -16,6 +16,7 @@ from geotk.files import replacing
 
 FORMAT_VERSION = 1
 _DOCUMENT = "model.json"
+_MAX_DEFLATED_BYTES = 2**18  # Packing larger arrays would take longer than training them.
 _MAX_UNPACKED_BYTES = 16 * 2**30
 
 
@@ -27,7 +28,7 @@ def write_archive(path: Path, format: str, content: dict[str, Any]) -> None:
             if sparse.issparse(value):
                 return {"$csr": [value.data, value.indices, value.indptr], "shape": value.shape}
             name = f"{len(archive.namelist())}.npy"
-            with archive.open(_entry(name), "w", force_zip64=True) as file:
+            with archive.open(_entry(name, value.nbytes), "w", force_zip64=True) as file:
                 np.save(file, value, allow_pickle=False)
             return {"$array": name}
 
@@ -35,10 +36,10 @@ def write_archive(path: Path, format: str, content: dict[str, Any]) -> None:
         archive.writestr(_entry(_DOCUMENT), json.dumps(header | content, default=store))
 
 
-def _entry(name: str) -> zipfile.ZipInfo:
+def _entry(name: str, size: int = 0) -> zipfile.ZipInfo:
     """With no date, the same training gives the same bytes."""
     entry = zipfile.ZipInfo(name)
-    entry.compress_type = zipfile.ZIP_DEFLATED
+    entry.compress_type = zipfile.ZIP_DEFLATED if size < _MAX_DEFLATED_BYTES else zipfile.ZIP_STORED
     return entry
 
 

@@ -3,28 +3,41 @@
 import logging
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from geotk import cache, home
 from geotk.errors import GeotkError, UsageError
-from geotk.geo.gazetteer import EMBEDDED, embedded_path
 from geotk.neural.store import CHECKPOINT_PREFIX, ENGLISH_NER, MULTILINGUAL, checkpoint
 from geotk.records import Record
-from geotk.text import ngram_model
-from geotk.text.language_codes import language_code
-from geotk.translate import argos_packages, hub
+from geotk.text.language_codes import TWO_LETTER_CODES, language_code
+from geotk.translate import argos_packages, engines
+from geotk.translate.translator import EngineSettings, Untranslatable
 
 log = logging.getLogger(__name__)
 
+
+def _language_model() -> Path:
+    from geotk.text.ngram_model import folder
+
+    return folder()
+
+
+def _gazetteer() -> Path:
+    from geotk.geo.gazetteer import embedded_path
+
+    return embedded_path()
+
+
 BASIC: dict[str, tuple[Callable[[], Path], str]] = {
-    ngram_model.NAME: (ngram_model.folder, "language identification"),
-    EMBEDDED: (embedded_path, "place names and cities"),
+    home.LANGUAGE_ID: (_language_model, "language identification"),
+    home.GAZETTEER: (_gazetteer, "place names and cities"),
     ENGLISH_NER.name: (ENGLISH_NER.folder, "places in English, and the bridge"),
     MULTILINGUAL.name: (MULTILINGUAL.folder, "alignment, and the direct route"),
 }
 _OTHERS = {
     argos_packages.PREFIX: "translation by the argos engine, and the bridge",
-    hub.PREFIX: "translation by the hub engine",
+    home.HUB_PREFIX: "translation by the hub engine",
     CHECKPOINT_PREFIX: "alignment through the simalign package",
     cache.FOLDER: "cached translations and geocoder answers",
 }
@@ -50,14 +63,47 @@ def listing() -> Iterator[Record]:
         }
 
 
+def stored() -> list[str]:
+    return [name for name in _purposes() if (home.home() / name).exists()]
+
+
+def routes() -> Iterator[Record]:
+    """English, each language that has or could have a translation model, and all the others."""
+    from babel import Locale
+
+    names = Locale("en").languages
+    local = [engines.create(name, EngineSettings()) for name in engines.LOCAL]
+
+    def row(lang: str, routes: list[str], ready: list[str], add: str | None = None) -> Record:
+        language = names.get(lang, "every other language")
+        return {"lang": lang, "language": language, "routes": routes, "engines": ready, "add": add}
+
+    yield row("en", ["english"], [])
+    for lang in sorted(TWO_LETTER_CODES - {"en"}):
+        ready = []
+        for engine in local:
+            with suppress(Untranslatable):
+                engine.prepare(lang, may_fetch=False)
+                ready.append(engine.name)
+        if "argos" in ready:
+            yield row(lang, ["direct", "bridge"], ready)
+        elif ready:
+            yield row(lang, ["direct"], ready, f"--engine {ready[0]}")
+        elif lang in argos_packages.LANGUAGES:
+            yield row(lang, ["direct"], ready, f"geotk models pull {lang}")
+    yield row("*", ["direct"], [])
+
+
 def pull(name: str) -> None:
+    from geotk.translate import hub
+
     code = name.removeprefix(argos_packages.PREFIX)
     if name in BASIC:
         BASIC[name][0]()
     elif name.startswith(CHECKPOINT_PREFIX):
         checkpoint(name.removeprefix(CHECKPOINT_PREFIX).replace("--", "/"))
-    elif "/" in name or name.startswith(hub.PREFIX):
-        hub.pull(name if "/" in name else name.removeprefix(hub.PREFIX).replace("--", "/"))
+    elif "/" in name or name.startswith(home.HUB_PREFIX):
+        hub.pull(name if "/" in name else name.removeprefix(home.HUB_PREFIX).replace("--", "/"))
     elif not (lang := language_code(code)):
         raise UsageError(
             f"{name!r} is not a language, a Hugging Face name or one of {', '.join(BASIC)}"
@@ -72,9 +118,10 @@ def install(archive: Path) -> None:
 
 
 def remove(name: str) -> None:
-    stored = [known for known in _purposes() if (home.home() / known).exists()]
+    from geotk.translate import hub
+
     spellings = (name, argos_packages.PREFIX + name, hub.stored_name(name))
-    if not (found := next((spelling for spelling in spellings if spelling in stored), None)):
+    if not (found := next((spelling for spelling in spellings if spelling in stored()), None)):
         raise GeotkError(f"{name} is not installed; `geotk models list` shows what is")
     folder = home.home() / found
     # Moved aside first, so that no job finds half a model.

@@ -9,6 +9,9 @@ from pathlib import Path
 from geotk.errors import GeotkError
 from geotk.files import replacing
 
+# Folders in it whose names are needed without the heavy modules that fill them.
+LANGUAGE_ID, GAZETTEER, HUB_PREFIX = "language-id", "gazetteer", "hub-"
+
 
 def home() -> Path:
     if chosen := os.environ.get("GEOTK_HOME"):
@@ -70,12 +73,3 @@ def damaged(name: str, error: Exception) -> GeotkError:
         f"{name} in {home()} is damaged ({error}); "
         f"run `geotk models remove {name}`, then `geotk models pull {name}`"
     )
-
-
-def cores() -> int:
-    """The processor cores this process may use."""
-    if (threads := os.environ.get("GEOTK_THREADS", "")).isdecimal():
-        return max(int(threads), 1)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

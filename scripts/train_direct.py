@@ -85,7 +85,7 @@ def encode(records: list[dict]) -> list[Example]:
     texts = [Text(record["text"], record["lang"]) for record in records]
     return [
         example_of(units, records[owner]["gold"])
-        for owners, sentences in Reader(encoder, load_gazetteer()).read_in_groups(texts)
+        for owners, sentences in Reader(encoder.vocabulary, load_gazetteer()).read_in_groups(texts)
         for owner, units in zip(owners, describe(encoder, sentences), strict=True)
         if units.spans
     ]

@@ -1,13 +1,21 @@
 """Running the installed command as a user would."""
 
+import fcntl
 import json
 import os
+import select
+import shutil
 import signal
+import struct
 import subprocess
 import sys
+import termios
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -66,3 +74,46 @@ def start(script, **env):
 
 def texts_of(record):
     return [place["text"] for place in record["places"]]
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing), reason=f"{', '.join(missing)} not installed")
+
+
+class Terminal:
+    """A command in a pseudo-terminal, to read from and type at."""
+
+    def __init__(self, script, **env):
+        self._leader, follower = os.openpty()
+        fcntl.ioctl(follower, termios.TIOCSWINSZ, struct.pack("4H", 40, 160, 0, 0))
+        self.process = subprocess.Popen(
+            ["bash", "-c", script],
+            env=environment(**{"TERM": "xterm", "COLUMNS": "160", "NO_COLOR": ""} | env),
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            **dict.fromkeys(("stdin", "stdout", "stderr"), follower),
+        )
+        os.close(follower)
+
+    def type(self, keys):
+        os.write(self._leader, keys.encode())
+
+    def read(self, until=None):
+        """What is shown up to a text, or to the end."""
+        shown = b""
+        with suppress(OSError):
+            while (
+                not (until and until.encode() in shown)
+                and select.select([self._leader], [], [], 120)[0]
+            ):
+                shown += os.read(self._leader, 2**16)
+        return shown.decode()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._leader)

@@ -82,17 +82,31 @@ class Alignment:
         return f"engine+{self.aligner.name}" if any(p.realigned for p in passages) else "engine"
 
 
-def parallel_pairs(record: Record) -> list[WordPair]:
+def _has_both_sides(record: Record) -> bool:
+    return has_word_lists(record) or record.get("translation") is not None
+
+
+def _lines(record: Record) -> list[tuple[str, str, str]]:
+    return [line.partition("|||") for line in record["text"].split("\n") if line.strip()]
+
+
+def check_parallel(record: Record) -> None:
     """Parallel text is records like the input, or fast_align's own lines with ||| in them."""
     check(record)
-    if has_word_lists(record) or record.get("translation") is not None:
-        return training_pairs([record])
-    lines = [line.partition("|||") for line in record["text"].split("\n") if line.strip()]
-    if not all(bar for _, bar, _ in lines):
+    if not _has_both_sides(record) and not all(bar for _, bar, _ in _lines(record)):
         raise RecordError('parallel text needs "translation", "src" and "tgt", or ||| in each line')
-    return training_pairs(
-        [{"src": source.split(), "tgt": target.split()} for source, _, target in lines]
-    )
+
+
+def as_records(parallel: list[Record]) -> list[Record]:
+    records = []
+    for record in parallel:
+        if _has_both_sides(record):
+            records.append(record)
+        else:
+            records += [
+                {"src": one.split(), "tgt": other.split()} for one, _, other in _lines(record)
+            ]
+    return records
 
 
 def pharaoh(records: list[Record]) -> bytes:

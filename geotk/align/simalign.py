@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from geotk import hardware
 from geotk.align.extraction import METHODS, Side
 from geotk.align.links import Aligner, WordPair, bounded, halves
 from geotk.errors import GeotkError, UsageError
-from geotk.neural.encoder import WINDOW, Pieces, load_encoder
+from geotk.neural.encoder import WINDOW, load_encoder
 from geotk.neural.store import MULTILINGUAL, checkpoint
+from geotk.neural.vocabulary import Pieces
 from geotk.text.spans import Link, Span
 
 DEFAULT_METHOD = "softmax"
@@ -50,7 +52,7 @@ class SimAligner:
         for start in range(0, len(parts), _GROUP_PAIRS):
             group = parts[start : start + _GROUP_PAIRS]
             sides = [side for _, part in group for side in part]
-            pieces = [encoder.split([word.form for word in side]) for side in sides]
+            pieces = [encoder.vocabulary.split([word.form for word in side]) for side in sides]
             vectors = encoder.encode([found.ids for found in pieces])
             units = list(map(Pieces.units, pieces, sides))
             for i, (owner, _) in enumerate(group):
@@ -82,7 +84,7 @@ class StockSimAligner:
 
     def _align(self, pair: WordPair) -> Iterator[Link]:
         letter, key = _STOCK_METHODS[self.method]
-        stock = _load_stock(self.encoder, letter)
+        stock = _load_stock(self.encoder, letter, hardware.device())
         forms = [[word.form.encode("utf-8", "replace").decode() for word in side] for side in pair]
         sizes = [len(stock.embed_loader.tokenizer.tokenize(" ".join(side))) for side in forms]
         if max(sizes) > WINDOW and max(map(len, pair)) > 1:  # The package would drop the tail.
@@ -94,7 +96,7 @@ class StockSimAligner:
 
 
 @cache
-def _load_stock(encoder: str, letter: str) -> Any:
+def _load_stock(encoder: str, letter: str, device: str) -> Any:
     import logging
 
     from simalign import SentenceAligner
@@ -102,6 +104,8 @@ def _load_stock(encoder: str, letter: str) -> Any:
     logging.getLogger("simalign.simalign").disabled = True
     folder = Path(encoder) if Path(encoder).is_dir() else checkpoint(encoder)
     try:
-        return SentenceAligner(str(folder), token_type="bpe", matching_methods=letter)
+        return SentenceAligner(
+            str(folder), token_type="bpe", matching_methods=letter, device=device
+        )
     except (OSError, ValueError) as error:
         raise GeotkError(f"could not load the encoder {encoder}: {error}") from error

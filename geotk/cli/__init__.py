@@ -35,7 +35,7 @@ def _run() -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     except Exception as error:
-        if os.environ.get("GEOTK_DEBUG"):
+        if os.environ.get("GEOTK_DEBUG") == "1":
             sys.excepthook(type(error), error, error.__traceback__)
         report(_describe(error))
         return WRONG_USAGE if isinstance(error, UsageError) else FAILED

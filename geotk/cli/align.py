@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from geotk.cli import layouts
-from geotk.cli.options import Files, Io, command
+from geotk.cli.options import Device, Files, Io, command
 from geotk.errors import UsageError
-from geotk.stream.settings import NEURAL_CHUNK_CHARS, Layout, Output
+from geotk.stream.settings import NEURAL, Layout, Output
 
 if TYPE_CHECKING:
     from geotk.align.links import Aligner
@@ -31,6 +31,7 @@ def align(
     save_model: Annotated[
         Path | None, Option(help="Save the model that fast-align learns.")
     ] = None,
+    device: Device = "cpu",
     format: Annotated[
         Literal["jsonl", "table", "pharaoh"] | None,
         Option(help="By default a grid on a terminal, else jsonl."),
@@ -38,7 +39,10 @@ def align(
 ) -> None:
     """Link the words of each text to the words of its translation.
 
-    Example: geotk align examples/news.jsonl
+    Reads text and translation, and adds alignment, a list of [src_start, src_end, en_start,
+    en_end], and aligner. Given src and tgt word lists instead, adds links, a list of [i, j].
+
+    Example: echo '{"text": "Vivo en Roma", "translation": "I live in Rome"}' | geotk align
     """
     from geotk.align import annotate
     from geotk.align.fast_align import FastAligner
@@ -48,16 +52,17 @@ def align(
         raise UsageError("--parallel, --model and --save-model are for --engine fast-align")
     if engine == "fast-align" and (method or encoder or (model and (parallel or save_model))):
         raise UsageError("fast-align takes either --model, or --parallel and --save-model")
-    output = layouts.output(format, io, layouts.draw_alignments)
+    io.use_device(device)
+    output = layouts.output(format, io, layouts.ALIGNMENTS)
     with io.open(files, Output(Layout(annotate.pharaoh)) if format == "pharaoh" else output) as run:
         if engine == "simalign" or model:
             aligner: Aligner = FastAligner.load(model) if model else simaligner(method, encoder)
-            run.filter(annotate.check, annotate.Alignment(aligner).annotate, NEURAL_CHUNK_CHARS)
+            run.filter(annotate.check, annotate.Alignment(aligner).annotate, NEURAL)
             return
-        records = [record for batch in run.partials(annotate.check, list) for record in batch]
+        records = [record for batch in run.batches(annotate.check) for record in batch]
         pairs = annotate.training_pairs(records)
-        for batch in run.partials(annotate.parallel_pairs, list, parallel) if parallel else ():
-            pairs += [pair for record in batch for pair in annotate.parallel_pairs(record)]
+        for batch in run.batches(annotate.check_parallel, parallel) if parallel else ():
+            pairs += annotate.training_pairs(annotate.as_records(batch))
         trained = FastAligner.train(pairs)
         if save_model:
             trained.save(save_model)

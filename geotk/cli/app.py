@@ -1,45 +1,68 @@
 """The table of subcommands."""
 
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
+from typer.core import TyperCommand, TyperGroup
+from typer.main import get_command
 
 from geotk import __version__
-from geotk.cli import gazetteer, models
-from geotk.cli.align import align
-from geotk.cli.evaluate import evaluate
-from geotk.cli.geoparse import geoparse
-from geotk.cli.holdout import holdout
-from geotk.cli.home_city import home_city
-from geotk.cli.predict import predict
-from geotk.cli.select_liw import select_liw
-from geotk.cli.split_lang import split_lang
-from geotk.cli.study import study
-from geotk.cli.train import train
-from geotk.cli.translate import translate
+from geotk.cli.registration import Subcommand, group
 
-app = Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+# Each is the function, or the group of commands, of that name in the module of that name.
+SUBCOMMANDS = (
+    "geoparse",
+    "translate",
+    "align",
+    "split-lang",
+    "home-city",
+    "holdout",
+    "select-liw",
+    "train",
+    "predict",
+    "evaluate",
+    "study",
+    "report",
+    "models",
+    "gazetteer",
 )
-for function in (
-    split_lang,
-    home_city,
-    holdout,
-    select_liw,
-    train,
-    predict,
-    translate,
-    align,
-    geoparse,
-    evaluate,
-    study,
-):
-    app.command()(function)
-app.add_typer(models.app, name="models")
-app.add_typer(gazetteer.app, name="gazetteer")
+
+
+def _defined(name: str) -> Any:
+    module = name.replace("-", "_")
+    return getattr(import_module(f"geotk.cli.{module}"), module)
+
+
+class _Subcommands(TyperGroup):
+    """Building every command's options would double the start-up, so only the one in use is."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        """Enough of the command to list it."""
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        defined = _defined(cmd_name)
+        described = defined.registered_callback.callback if isinstance(defined, Typer) else defined  # type: ignore[union-attr]
+        return TyperCommand(cmd_name, help=described.__doc__)
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        self.commands = dict.fromkeys(SUBCOMMANDS)  # type: ignore[assignment]  # For "Did you mean".
+        name, found, rest = super().resolve_command(ctx, args)
+        return name, found and built(str(name)), rest
+
+
+def built(name: str) -> Any:
+    """The subcommand, or group of them, with its options."""
+    if not isinstance(defined := _defined(name), Typer):
+        (alone := group(name)).command(name, cls=Subcommand)(defined)
+        defined = alone
+    return get_command(defined)
+
+
+app = group("geotk", cls=_Subcommands, no_args_is_help=True)
 
 
 def _show_version(asked: bool) -> None:
@@ -56,5 +79,6 @@ def geotk(
 ) -> None:
     """Find the places a text names and where its authors live. Commands are filters over JSONL.
 
+    \b
     Example: geotk geoparse --text "Flooding in Perth, Scotland"
     """

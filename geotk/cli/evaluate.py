@@ -3,9 +3,10 @@ from typing import Annotated, Literal, cast, get_args
 
 from typer import Option
 
-from geotk.cli import layouts
+from geotk.cli import completion, layouts
 from geotk.cli.options import Files, Io, comma_separated, command
 from geotk.errors import GeotkError, UsageError
+from geotk.stream.settings import NEURAL
 
 
 @command
@@ -17,7 +18,11 @@ def evaluate(
     ] = None,
     averaging: Annotated[
         list[str] | None,
-        Option(metavar="micro|weighted|macro", help="By default all three for users."),
+        Option(
+            metavar="micro|weighted|macro",
+            autocompletion=completion.averagings,
+            help="By default all three for users.",
+        ),
     ] = None,
     model: Annotated[Path | None, Option(help="Take training frequencies from this model.")] = None,
     match: Annotated[Literal["exact", "overlap"], Option(help="When two spans match.")] = "exact",
@@ -40,22 +45,28 @@ def evaluate(
     errors: Annotated[
         bool, Option("--errors", help="List each place error with its cause.")
     ] = False,
-    format: layouts.Format = None,
+    format: layouts.MapFormat = None,
 ) -> None:
-    """Score predicted cities, places or alignments against the right answers.
+    """Score predicted cities, places or alignments.
+
+    Reads city and predicted; or gold and places; or sure, possible and links. Writes for each group
+    its n, precision, recall and signature, with f1, acc_161 and median_km for users and places, acc
+    and mean_km for users, and aer for alignments.
 
     Example: geotk geoparse examples/news.jsonl | geotk evaluate
     """
     from geotk.evaluate.evaluation import Evaluation
     from geotk.evaluate.settings import Averaging, Scoring
 
-    output = layouts.output(format, io, layouts.draw_scores, needs_all=True)
+    if format == "geojson" and not per_city:
+        raise UsageError("--format geojson is for --per-city, whose lines have a place")
+    output = layouts.output(format, io, layouts.SCORES)
     if errors:
         from geotk.evaluate.place_errors import ErrorTracer, with_totals
 
         tracer = ErrorTracer(match == "overlap")
         with io.open(files, output) as run:
-            run.write(with_totals(run.partials(tracer.check, tracer.trace)))
+            run.write(with_totals(run.partials(tracer.check, tracer.trace, load=NEURAL)))
             if run.tally.read == run.tally.rejected:
                 raise GeotkError("there is nothing to score")
         return
@@ -71,7 +82,6 @@ def evaluate(
         from geotk.users.model import training_homes
 
         training = training_homes(model)
-    is_table = format == "table" or (format is None and io.to_terminal)
     evaluation = Evaluation(
         Scoring(
             by,
@@ -82,7 +92,7 @@ def evaluate(
             bootstrap,
             include_training,
             per_city,
-            is_table,
+            io.shows_table(format),
             training,
         )
     )

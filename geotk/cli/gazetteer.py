@@ -2,31 +2,45 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
-from geotk.cli import layouts
+from geotk.cli import completion, layouts
 from geotk.cli.options import Io, comma_separated, command, parse_point
+from geotk.cli.registration import Subcommand, group
 
 log = logging.getLogger(__name__)
 
-app = Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="Search the gazetteer, or add places to it."
-)
+gazetteer = group("gazetteer", no_args_is_help=True)
 
 
-@app.command()
+@gazetteer.callback()
+def _about() -> None:
+    """Search the gazetteer, or add places to it.
+
+    Example: geotk gazetteer search Perth
+    """
+
+
+@gazetteer.command(cls=Subcommand)
 @command
 def search(
     io: Io,
     name: Annotated[str, Argument(help="In any language or inflection.")],
-    lang: Annotated[str, Option(help="The name's language, for its inflections.")] = "und",
+    lang: Annotated[
+        str,
+        Option(
+            autocompletion=completion.languages, help="The name's language, for its inflections."
+        ),
+    ] = "und",
     country: Annotated[
         list[str] | None, Option(metavar="CODES", help="Only in these countries.")
     ] = None,
     limit: Annotated[int, Option(min=1, help="The most places to show.")] = 10,
-    format: layouts.Format = None,
+    format: layouts.MapFormat = None,
 ) -> None:
     """Show the places that a name may mean, the likeliest first.
+
+    Writes name, kind, country, region, lat, lon, geonameid and population.
 
     Example: geotk gazetteer search Perth
     """
@@ -38,15 +52,17 @@ def search(
 
 
 # A negative coordinate looks like an option.
-@app.command(context_settings={"ignore_unknown_options": True})
+@gazetteer.command(context_settings={"ignore_unknown_options": True}, cls=Subcommand)
 @command
 def reverse(
     io: Io,
     lat: Annotated[str, Argument(help="Degrees north.")],
     lon: Annotated[str, Argument(help="Degrees east.")],
-    format: layouts.Format = None,
+    format: layouts.MapFormat = None,
 ) -> None:
     """Show the town nearest to a point.
+
+    Writes name, kind, country, region, lat, lon, geonameid, population and distance_km.
 
     Example: geotk gazetteer reverse -33.87 151.21
     """
@@ -55,10 +71,12 @@ def reverse(
     io.show([browsing.reverse(*parse_point(lat, lon))], layouts.output(format, io))
 
 
-@app.command()
+@gazetteer.command(cls=Subcommand)
 @command
 def info(io: Io, format: layouts.Format = None) -> None:
     """Show what the embedded and imported gazetteers hold.
+
+    Writes the name, places, names, size_mb and kinds of each.
 
     Example: geotk gazetteer info
     """
@@ -67,7 +85,7 @@ def info(io: Io, format: layouts.Format = None) -> None:
     io.show(browsing.contents(), layouts.output(format, io))
 
 
-@app.command("import")
+@gazetteer.command("import", cls=Subcommand)
 @command
 def import_places(
     io: Io,
@@ -77,6 +95,8 @@ def import_places(
 ) -> None:
     """Add places. A later import of the same name replaces this one.
 
+    Reads name, lat and lon, and names, kind, country, region and population if they are there.
+
     Example: geotk gazetteer import examples/sites.csv
     """
     from geotk.stream.place_files import import_files
@@ -85,12 +105,12 @@ def import_places(
     log.info("imported %s: %s places, %s alternate names", name, f"{places:,}", f"{names:,}")
 
 
-@app.command()
+@gazetteer.command(cls=Subcommand)
 @command
 def remove(io: Io, name: Annotated[str, Argument(help="As `info` shows it.")]) -> None:
     """Delete an imported gazetteer.
 
-    Example: geotk gazetteer remove sites
+    Example: geotk gazetteer import examples/sites.csv && geotk gazetteer remove sites
     """
     from geotk.geo import imports
 

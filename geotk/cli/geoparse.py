@@ -2,11 +2,11 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Files, Io, comma_separated, command, parse_point
+from geotk.cli import completion, layouts
+from geotk.cli.options import Device, Files, Io, comma_separated, command, parse_point
 from geotk.cli.translate import Beam, Engines, HubModel, UseCache, chain
 from geotk.errors import UsageError
-from geotk.stream.settings import NEURAL_CHUNK_CHARS
+from geotk.stream.settings import NEURAL, RULES
 
 
 @command
@@ -16,11 +16,19 @@ def geoparse(
     text: Annotated[
         list[str] | None, Option(help="Parse this text instead of reading files.")
     ] = None,
-    lang: Annotated[str | None, Option(help="The language of texts that have no lang.")] = None,
+    lang: Annotated[
+        str | None,
+        Option(
+            autocompletion=completion.languages, help="The language of texts that have no lang."
+        ),
+    ] = None,
     route: Annotated[
         Literal["auto", "bridge", "direct"],
         Option(envvar="GEOTK_ROUTE", help="How to read foreign text."),
     ] = "auto",
+    fast: Annotated[
+        bool, Option("--fast", help="Use the gazetteer and rules alone: far faster, less accurate.")
+    ] = False,
     recognizer: Annotated[
         str, Option(metavar="bert|spacy:NAME_OR_PATH", help="What finds the names.")
     ] = "bert",
@@ -57,9 +65,13 @@ def geoparse(
     hub_model: HubModel = None,
     beam: Beam = 4,
     cache: UseCache = True,
-    format: layouts.Format = None,
+    device: Device = "cpu",
+    format: layouts.MapFormat = None,
 ) -> None:
     """Find the places that each text names, with their coordinates.
+
+    Reads text, and lang, translation and alignment if they are there. Adds places, each with text,
+    start, end, english, name, kind, country, region, lat, lon, geonameid, confidence and via.
 
     Example: geotk geoparse --text "Flooding in Perth, Scotland"
     """
@@ -70,8 +82,9 @@ def geoparse(
 
     if text is not None and files:
         raise UsageError("give --text or files, not both")
-    if geocoder and io.options.jobs > 1:
+    if geocoder and ((io.options.jobs or 1) > 1 or io.options.scheduler):
         raise UsageError("--geocoder keeps to a service's rate limit only with -j 1")
+    io.use_device(device)
     parser = Geoparser(
         chain(engine, ["argos"], hub_model, beam, cache, may_fetch=False),
         route,
@@ -81,10 +94,11 @@ def geoparse(
         Bias.of(None if near is None else parse_point(*near.split(",")), comma_separated(country)),
         Presentation(min_confidence, candidates, focus, phrases),
         geocoder and Geocoder(geocoder, geocoder_url, geocoder_delay),
+        fast,
     )
-    with io.open(files, layouts.output(format, io, layouts.draw_places, layouts.place_rows)) as run:
+    with io.open(files, layouts.output(format, io, layouts.PLACES)) as run:
         if text is None:
-            run.filter(check, parser.annotate, NEURAL_CHUNK_CHARS)
+            run.filter(check, parser.annotate, RULES if fast and not geocoder else NEURAL)
         else:
             run.tally.read = len(text)
             run.write(parser.annotate([{"text": item} for item in text]))

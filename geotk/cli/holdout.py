@@ -3,8 +3,9 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from geotk.cli import layouts
 from geotk.cli.options import Files, Io, command
-from geotk.stream.settings import LIGHT_CHUNK_CHARS
+from geotk.stream.settings import LIGHT
 
 log = logging.getLogger(__name__)
 
@@ -21,18 +22,21 @@ def holdout(
     stratify: Annotated[
         bool, Option("--stratify", help="Draw the same share in each city.")
     ] = False,
+    format: layouts.Format = None,
 ) -> None:
     """Write the training users or the test users; nobody is in both.
+
+    Reads the user and n_geotagged of the users that home-city writes. Writes them unchanged.
 
     Example: geotk home-city examples/posts.jsonl | geotk holdout --part test
     """
     from geotk.users.holdout import Holdout
 
     split = Holdout(part, fraction, min_posts)
-    with io.open(files) as run:
+    with io.open(files, layouts.output(format, io, layouts.USERS)) as run:
         if stratify:
-            run.write(split.stratified(run.partials(split.check, list)))
+            run.write(split.stratified(run.batches(split.check)))
         else:
-            run.filter(split.check, split.annotate, LIGHT_CHUNK_CHARS)
+            run.filter(split.check, split.annotate, LIGHT)
         if not run.tally.written and run.tally.dropped[split.too_few_posts]:
             log.error("no test users: each needs %d geotagged posts; lower --min-posts", min_posts)

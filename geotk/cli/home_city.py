@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
+from geotk.cli import layouts
 from geotk.cli.options import Files, Io, Paper, command
 from geotk.errors import UsageError
 
@@ -33,11 +34,16 @@ def home_city(
     keep_unresolved: Annotated[
         bool, Option("--keep-unresolved", help="Keep users with no home city.")
     ] = False,
+    format: layouts.MapFormat = None,
     paper: Paper = False,
 ) -> None:
     """Group posts into users, each with a home city.
 
-    Example: geotk split-lang examples/posts.jsonl | geotk home-city
+    Reads posts: user, text, lat, lon, and lang, handle and location if they are there. Writes
+    users: user, lang, city (id, name, region, country, lat, lon), lat, lon, n_posts, n_geotagged,
+    texts, handle and location.
+
+    Example: echo '{"user": "ann", "text": "Snow!", "lat": 59.9, "lon": 10.7}' | geotk home-city
     """
     from geotk.geo.partition import CityPartition, GridPartition, world_cities
     from geotk.stream.place_files import read_cities
@@ -58,5 +64,5 @@ def home_city(
             sites = homes = list(dict.fromkeys(homes))
         chosen = CityPartition(sites, homes, None if paper else reach_km)
     finder = HomeCities(chosen, max_texts, per_language, keep_unresolved, paper)
-    with io.open(files) as run:
+    with io.open(files, layouts.output(format, io, layouts.USERS)) as run:
         run.write(finder.users(run.partials(finder.check, finder.read), run.tally.notes))

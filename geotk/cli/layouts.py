@@ -1,203 +1,78 @@
-"""Results laid out for people: tables, and texts with their places marked."""
+"""How each kind of result is written under each --format."""
 
-import io
-import os
-import shutil
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from collections.abc import Callable, Iterable
+from typing import Annotated, Literal, NamedTuple
 
 from typer import Option
 
-from geotk.cli.messages import printable
 from geotk.cli.options import Io
-from geotk.records import Record, value_at
+from geotk.records import Record
 from geotk.stream.settings import Layout, Output
 
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-Format = Annotated[
-    Literal["jsonl", "table", "csv"] | None,
-    Option("--format", help="By default a table on a terminal, else jsonl."),
+_HELP = "By default a table on a terminal, else jsonl."
+Format = Annotated[Literal["jsonl", "table", "csv"] | None, Option("--format", help=_HELP)]
+MapFormat = Annotated[
+    Literal["jsonl", "table", "csv", "geojson"] | None, Option("--format", help=_HELP)
 ]
-Draw = Callable[[list[Record]], Iterable["RenderableType"]]
-
-_PLACE_COLUMNS = ("text", "name", "kind", "region", "country", "lat", "lon", "confidence", "via")
-_UNLIMITED_WIDTH = 250
+_Rows = Callable[[Record], Iterable[Record]]
 
 
-def output(
-    format: str | None,
-    stream: Io,
-    draw: Draw | None = None,
-    rows_of: Callable[[Record], Iterable[Record]] = lambda record: [record],
-    needs_all: bool = False,
-) -> Output:
-    """`draw` shows each batch as it comes, unless it `needs_all`. The default is plain tables."""
-    if format == "csv":
-        from geotk.stream.formats import csv_layout
+def _itself(record: Record) -> list[Record]:
+    return [record]
 
-        return Output(csv_layout(rows_of))
-    if format != "table" and not (format is None and stream.to_terminal):
+
+class View(NamedTuple):
+    draw: str  # A function of cli.drawing, which is imported only when a table is wanted.
+    needs_all: bool = False
+    rows: _Rows = _itself
+    points: _Rows = _itself
+    columns: tuple[str, ...] = ()  # What a CSV file has even with no rows.
+
+
+def _places(key: str) -> _Rows:
+    return lambda record: [{key: record.get("id")} | place for place in record["places"] or ()]
+
+
+def _at(field: str, *left_out: str) -> _Rows:
+    """The record's other fields, at the point of one that is a city."""
+
+    def rows(record: Record) -> list[Record]:
+        city = record.get(field) or {}
+        point = {name: city.get(name) for name in ("lat", "lon")}
+        return [{k: v for k, v in record.items() if k not in left_out} | point]
+
+    return rows
+
+
+TABLES = View("tables", needs_all=True)
+SCORES = View("scores", needs_all=True, points=_at("city"))
+TEXTS = View("texts")
+USERS = View("users", points=lambda user: [{k: v for k, v in user.items() if k != "texts"}])
+PREDICTIONS = View("predictions", points=_at("predicted", "texts", "liw"))
+ALIGNMENTS = View("alignments")
+# GDAL takes a property named id for the feature's own, which must be unique.
+PLACES = View("places", False, _places("id"), _places("document"), ("id", "text", "start", "end"))
+
+
+def output(format: str | None, stream: Io, view: View = TABLES) -> Output:
+    if format in ("csv", "geojson"):
+        from geotk.stream.formats import csv_layout, geojson_layout
+
+        is_csv = format == "csv"
+        return Output(
+            csv_layout(view.rows, view.columns) if is_csv else geojson_layout(view.points)
+        )
+    if not stream.shows_table(format):
         return Output()
+    from geotk.cli import drawing
 
-    def render(records: list[Record]) -> bytes:
-        from rich.console import Console
+    held: list[Record] = []
 
-        width = shutil.get_terminal_size().columns if stream.to_terminal else _UNLIMITED_WIDTH
-        page = io.StringIO()
-        styled = stream.to_terminal and not os.environ.get("NO_COLOR")
-        console = Console(
-            file=page,
-            width=width,
-            force_terminal=styled,
-            color_system="standard" if styled else None,
-        )
-        for part in (draw or tables)(records):
-            console.print(part)
-        return "".join(
-            line.rstrip(" ") + "\n" for line in page.getvalue().split("\n")[:-1]
-        ).encode()
+    def draw(records: list[Record]) -> bytes:
+        return drawing.rendered(getattr(drawing, view.draw)(records), stream.to_terminal)
 
-    return Output(Layout(render, needs_all or draw is None))
+    def hold(records: list[Record]) -> bytes:
+        held.extend(records)
+        return b""
 
-
-def table(rows: Sequence[Record], columns: Sequence[str]) -> "RenderableType":
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
-    drawn = Table(
-        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=0
-    )
-    for column in columns:
-        numeric = any(type(value_at(row, column)) in (int, float) for row in rows)
-        name = Text(printable(column.removeprefix("predicted.")))
-        drawn.add_column(name, justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        drawn.add_row(*(Text(_cell(value_at(row, column), column)) for column in columns))
-    return drawn
-
-
-def _cell(value: Any, column: str) -> str:
-    if isinstance(value, float):
-        return f"{value:,.0f}" if column.endswith("_km") else f"{value:.3f}"
-    if isinstance(value, list):
-        return " ".join(_cell(item, column) for item in value)
-    if isinstance(value, dict) and "name" in value:
-        return _cell(value["name"], column)
-    if isinstance(value, dict):
-        return "; ".join(f"{name} {_cell(item, name)}" for name, item in value.items())
-    return "-" if value is None else printable(str(value))
-
-
-def tables(records: list[Record]) -> Iterable["RenderableType"]:
-    """A table for each run of records with the same `table` title, or one for them all."""
-    from itertools import groupby
-
-    from rich.text import Text
-
-    for title, group in groupby(records, key=lambda record: record.get("title")):
-        rows = list(group)
-        names = dict.fromkeys(name for row in rows for name in row)
-        if title:
-            yield Text(f"\n{printable(title)}", style="bold")
-        yield table(
-            rows,
-            [
-                name
-                for name in names
-                if name not in ("table", "title", "signature", "cumulative_share")
-            ],
-        )
-
-
-def draw_scores(records: list[Record]) -> Iterable["RenderableType"]:
-    """The measures that do not depend on averaging once, then those that do."""
-    if not records or "baseline_acc" not in records[0]:
-        yield from tables(
-            [
-                {
-                    k: v
-                    for k, v in r.items()
-                    if k not in ("n_predicted", "n_located", "gold", "found")
-                }
-                for r in records
-            ]
-        )
-        return
-    groups = list({record["group"]: record for record in records}.values())
-    within = [name for name in records[0] if name.startswith("acc_") and name[4].isdigit()]
-    yield table(
-        groups, ["group", "n", "acc", *within, "median_km", "mean_km", "coverage", "baseline_acc"]
-    )
-    yield ""
-    yield table(
-        records,
-        ["group", "averaging", "precision", "recall", "f1", *({"intervals"} & {*records[0]})],
-    )
-
-
-def draw_places(records: list[Record]) -> Iterable["RenderableType"]:
-    from rich.padding import Padding
-    from rich.text import Text
-
-    for record in records:
-        text = Text(printable(record["text"]))
-        for place in record["places"] or ():
-            text.stylize("bold underline cyan", place["start"], place["end"])
-        yield text
-        if record["places"]:
-            yield Padding(table(record["places"], _PLACE_COLUMNS), (0, 0, 0, 2), expand=False)
-        else:
-            yield "  (no places)" if record["places"] is not None else "  (not processed)"
-        if focus := record.get("focus"):
-            yield Text(f"  focus: {_cell(focus, 'focus')}")
-        yield ""
-
-
-def place_rows(record: Record) -> Iterable[Record]:
-    return [{"id": record.get("id")} | place for place in record["places"] or ()]
-
-
-def draw_predictions(records: list[Record]) -> Iterable["RenderableType"]:
-    columns = [
-        "user",
-        "lang",
-        *(f"predicted.{name}" for name in ("name", "region", "country", "confidence")),
-    ]
-    for record in records:
-        if evidence := record.get("evidence"):
-            record["evidence"] = [item["text"] for items in evidence.values() for item in items[:3]]
-    yield table(
-        records,
-        columns + [c for c in ("city", "candidates", "evidence") if any(c in r for r in records)],
-    )
-
-
-def draw_alignments(records: list[Record]) -> Iterable["RenderableType"]:
-    """A grid for each record: source words down the side, English ones across."""
-    for record in records:
-        if "links" in record:
-            source, target, links = record["src"], record["tgt"], record["links"]
-        else:
-            source, target, links = _numbered(record)
-        linked = set(map(tuple, links))
-        for start in range(0, len(target), 10):
-            shown = range(start, min(start + 10, len(target)))
-            names = {j: f"{target[j]}{' ' * (j - start)}" for j in shown}
-            rows = [
-                {"": word} | {name: "■" if (i, j) in linked else "·" for j, name in names.items()}
-                for i, word in enumerate(source)
-                if any((i, j) in linked for j in shown)
-            ]
-            yield table(rows, ["", *names.values()])
-            yield ""
-
-
-def _numbered(record: Record) -> tuple[list[str], list[str], list[tuple[int, int]]]:
-    rows = record.get("alignment") or []
-    sources, targets = (sorted({tuple(row[side : side + 2]) for row in rows}) for side in (0, 2))
-    links = [(sources.index(tuple(row[:2])), targets.index(tuple(row[2:]))) for row in rows]
-    source = [record["text"][start:end] for start, end in sources]
-    return source, [record["translation"][start:end] for start, end in targets], links
+    return Output(Layout(hold, lambda: [draw(held)]) if view.needs_all else Layout(draw))

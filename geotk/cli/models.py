@@ -1,18 +1,22 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Typer
+from typer import Argument, Context
 
-from geotk.cli import layouts
+from geotk.cli import completion, layouts
 from geotk.cli.options import Io, command
+from geotk.cli.registration import Subcommand, group
+from geotk.stream.settings import StreamOptions
 
-app = Typer(rich_markup_mode=None, help="List, fetch, import and remove the models in GEOTK_HOME.")
+models = group("models")
 
 
-@app.command("list")
+@models.command("list", cls=Subcommand)
 @command
 def list_models(io: Io, format: layouts.Format = None) -> None:
     """Show each model, whether it is installed, and its size.
+
+    Writes name, installed, size_mb and for.
 
     Example: geotk models list
     """
@@ -21,20 +25,47 @@ def list_models(io: Io, format: layouts.Format = None) -> None:
     io.show(catalogue.listing(), layouts.output(format, io))
 
 
-@app.callback(invoke_without_command=True)
-def default(context: Context) -> None:
+@models.command(cls=Subcommand)
+@command
+def routes(io: Io, format: layouts.Format = None) -> None:
+    """Show the routes that geoparse has for each language with what is installed.
+
+    Writes lang, language, routes, the local engines that can translate it, and what would add the
+    bridge.
+
+    Example: geotk models routes
+    """
+    from geotk import catalogue
+
+    io.show(catalogue.routes(), layouts.output(format, io))
+
+
+@models.callback(invoke_without_command=True)
+def _overview(context: Context, format: layouts.Format = None) -> None:
+    """Show, fetch, import and remove the models in GEOTK_HOME.
+
+    With no command, shows the models and then each language's routes.
+
+    Example: geotk models
+    """
     if context.invoked_subcommand is None:
-        list_models(format=None, quiet=False, offline=False, debug=False)
+        from geotk import catalogue
+
+        parts = {"Models": catalogue.listing(), "Routes": catalogue.routes()}
+        io = Io("models", StreamOptions(quiet=True))
+        titled = (row | {"title": title} for title, rows in parts.items() for row in rows)
+        io.show(titled, layouts.output(format, io))
 
 
-@app.command()
+@models.command(cls=Subcommand)
 @command
 def pull(
     io: Io,
     names: Annotated[
         list[str] | None,
         Argument(
-            help="Models, languages (for Argos) or Hugging Face names; by default the basic four."
+            autocompletion=completion.fetchable,
+            help="Models, languages (for Argos) or Hugging Face names; by default the basic four.",
         ),
     ] = None,
 ) -> None:
@@ -48,7 +79,7 @@ def pull(
         catalogue.pull(name)
 
 
-@app.command("import")
+@models.command("import", cls=Subcommand)
 @command
 def import_model(io: Io, paths: Annotated[list[Path], Argument(help=".argosmodel files.")]) -> None:
     """Install Argos translation packages from local files.
@@ -61,14 +92,17 @@ def import_model(io: Io, paths: Annotated[list[Path], Argument(help=".argosmodel
         catalogue.install(path)
 
 
-@app.command()
+@models.command(cls=Subcommand)
 @command
 def remove(
-    io: Io, names: Annotated[list[str], Argument(help="Names as `list` shows them.")]
+    io: Io,
+    names: Annotated[
+        list[str], Argument(autocompletion=completion.installed, help="Names as `list` shows them.")
+    ],
 ) -> None:
     """Delete models, or the cache.
 
-    Example: geotk models remove cache
+    Example: geotk models pull language-id && geotk models remove language-id
     """
     from geotk import catalogue
 

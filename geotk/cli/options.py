@@ -3,13 +3,14 @@
 import codecs
 import functools
 import inspect
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
 
@@ -23,9 +24,18 @@ if TYPE_CHECKING:
 
 Files = Annotated[
     list[Path] | None,
-    Argument(help="Files or folders to read; none, or -, is stdin.", show_default=False),
+    Argument(
+        metavar="[FILE]...",
+        help="Files or folders to read; none, or -, is stdin.",
+        show_default=False,
+    ),
 ]
-Paper = Annotated[bool, Option("--paper", help="Do this step exactly as the paper does.")]
+Paper = Annotated[
+    bool, Option("--paper", envvar="GEOTK_PAPER", help="Do this step exactly as the paper does.")
+]
+Device = Annotated[
+    Literal["cpu", "cuda"], Option(envvar="GEOTK_DEVICE", help="Where the neural steps run.")
+]
 
 
 def _general_options(
@@ -35,7 +45,9 @@ def _general_options(
     offline: Annotated[
         bool, Option("--offline", envvar="GEOTK_OFFLINE", help="Fetch nothing.")
     ] = False,
-    debug: Annotated[bool, Option("--debug", help="Show a traceback with an error.")] = False,
+    debug: Annotated[
+        bool, Option("--debug", envvar="GEOTK_DEBUG", help="Show a traceback with an error.")
+    ] = False,
 ) -> None: ...
 
 
@@ -68,8 +80,19 @@ def _stream_options(
     resume: Annotated[bool, Option("--resume", help="Continue an interrupted -o run.")] = False,
     stats: Annotated[Path | None, Option(help="Write counts and timings here, as JSON.")] = None,
     jobs: Annotated[
-        int, Option("--jobs", "-j", min=1, envvar="GEOTK_JOBS", help="Worker processes.")
-    ] = 1,
+        int | None,
+        Option(
+            "--jobs",
+            "-j",
+            min=1,
+            envvar="GEOTK_JOBS",
+            help="Worker processes; by default the cores are used as the work needs.",
+        ),
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", envvar="GEOTK_SCHEDULER", help="Work on this Dask cluster."),
+    ] = None,
 ) -> None: ...
 
 
@@ -89,6 +112,14 @@ class Io:
         self.run = Run(self.command, files or [], self.options, output or Output())
         return self.run
 
+    def use_device(self, device: str) -> None:
+        """A missing GPU is reported before any input is read, unless the work is a cluster's."""
+        from geotk import hardware
+
+        os.environ["GEOTK_DEVICE"] = device
+        if not self.options.scheduler:
+            hardware.device()
+
     def show(self, records: Iterable[Record], output: Output) -> None:
         """Write results that come from no input."""
         with self.open(None, replace(output, announce=False)) as run:
@@ -97,6 +128,9 @@ class Io:
     @property
     def to_terminal(self) -> bool:
         return self.options.output is None and sys.stdout.isatty()
+
+    def shows_table(self, format: str | None) -> bool:
+        return format == "table" or (format is None and self.to_terminal)
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
@@ -144,7 +178,7 @@ def _settings(given: dict[str, Any], signature: str) -> StreamOptions:
     reading = Reading(given["input_format"], given["lines"], mapping, given["encoding"])
     plain = {
         name: given[name]
-        for name in ("output", "rejects", "stats", "strict", "resume", "jobs", "quiet")
+        for name in ("output", "rejects", "stats", "strict", "resume", "jobs", "scheduler", "quiet")
     }
     return StreamOptions(reading, signature=signature, **plain)
 

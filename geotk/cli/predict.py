@@ -5,7 +5,7 @@ from typer import Option
 
 from geotk.cli import layouts
 from geotk.cli.options import Files, Io, command
-from geotk.stream.settings import LIGHT_CHUNK_CHARS
+from geotk.stream.settings import LIGHT
 
 
 @command
@@ -21,16 +21,21 @@ def predict(
     explain: Annotated[
         bool, Option("--explain", help="Add the evidence for each prediction.")
     ] = False,
-    format: layouts.Format = None,
+    format: layouts.MapFormat = None,
 ) -> None:
     """Predict where users live, from users or from their posts.
 
-    Example: geotk predict --model cities.geotk examples/posts.jsonl
+    Reads user, and texts or text; never city, lat or lon. Adds predicted (id, name, region,
+    country, lat, lon, confidence), in_training for a user that the model has seen, and on request
+    candidates and evidence.
+
+    Example: geotk home-city examples/posts.jsonl | geotk train --model cities.geotk &&
+      echo '{"user": "ann", "text": "Rain in Chicago"}' | geotk predict --model cities.geotk
     """
     from geotk.users.model import UserModel
     from geotk.users.prediction import Predictor
 
     predictor = Predictor(UserModel.load(model), level, min_confidence, top, explain)
-    with io.open(files, layouts.output(format, io, layouts.draw_predictions)) as run:
-        posts = run.filter_and_hold(predictor.check, predictor.split, LIGHT_CHUNK_CHARS)
+    with io.open(files, layouts.output(format, io, layouts.PREDICTIONS)) as run:
+        posts = run.filter_and_hold(predictor.check, predictor.split, LIGHT)
         run.write(predictor.from_posts(posts, run.tally.notes))

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
+from geotk.cli import layouts
 from geotk.cli.options import Files, Io, Paper, command
 
 Top = Annotated[
@@ -21,16 +22,23 @@ def select_liw(
     ] = False,
     min_users: MinUsers = 50,
     min_city_words: MinCityWords = 50,
+    format: layouts.Format = None,
     paper: Paper = False,
 ) -> None:
     """Add each user's location-indicative words.
 
+    Reads users: user, lang, city and texts. Adds liw, the selected words with their counts. With
+    --list, writes lang, word, igr, users and city for each word.
+
     Example: geotk home-city examples/posts.jsonl | geotk select-liw --list --top 10
     """
-    from geotk.users.selection import Selector, WordSelection
+    from geotk.users.liw import WordSelection
+    from geotk.users.selection import Selector
 
     selection = WordSelection(Selector(top, min_city_words, paper), min_users, ranking)
-    with io.open(files) as run:
+    with io.open(
+        files, layouts.output(format, io, layouts.TABLES if ranking else layouts.USERS)
+    ) as run:
         run.write(
             selection.outcomes(run.partials(selection.tabulator.check_labelled, selection.read))
         )

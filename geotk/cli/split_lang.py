@@ -3,9 +3,10 @@ from typing import Annotated
 
 from typer import Option
 
+from geotk.cli import completion, layouts
 from geotk.cli.options import Files, Io, Paper, comma_separated, command
 from geotk.errors import UsageError
-from geotk.stream.settings import LIGHT_CHUNK_CHARS, Output
+from geotk.stream.settings import LIGHT, Output
 
 
 @command
@@ -16,7 +17,12 @@ def split_lang(
         float, Option(min=0, max=1, help="Below this, the language is und.")
     ] = 0.5,
     only: Annotated[
-        list[str] | None, Option(metavar="LANGS", help="Keep only these, as in en,es.")
+        list[str] | None,
+        Option(
+            metavar="LANGS",
+            autocompletion=completion.languages,
+            help="Keep only these, as in en,es.",
+        ),
     ] = None,
     out_dir: Annotated[
         Path | None, Option(help="Write DIR/<lang>.jsonl for each language.")
@@ -24,11 +30,15 @@ def split_lang(
     redetect: Annotated[
         bool, Option("--redetect", help="Move any lang to source_lang, and detect.")
     ] = False,
+    format: layouts.Format = None,
     paper: Paper = False,
 ) -> None:
     """Identify each text's language.
 
-    Example: geotk split-lang examples/posts.jsonl --only es,pt
+    Reads text. Adds lang, which is und where it is uncertain, and lang_confidence. A valid lang is
+    kept.
+
+    Example: echo '{"text": "Hoy llueve mucho en Sevilla."}' | geotk split-lang
     """
     from geotk.text.language import LanguageSplitter
     from geotk.text.language_codes import language_code
@@ -36,10 +46,13 @@ def split_lang(
     codes = {tag: language_code(tag) for tag in comma_separated(only)}
     if unknown := [tag for tag, code in codes.items() if code is None]:
         raise UsageError(f"--only: {unknown[0]!r} is not a language code")
-    if out_dir and io.options.output:
-        raise UsageError("give -o or --out-dir, not both")
+    if out_dir and (io.options.output or format not in (None, "jsonl")):
+        raise UsageError("--out-dir writes JSON lines of its own, and takes no -o or --format")
     splitter = LanguageSplitter(
         min_confidence, frozenset(filter(None, codes.values())), redetect, paper
     )
-    with io.open(files, Output(language_folder=out_dir)) as run:
-        run.filter(splitter.check, splitter.annotate, LIGHT_CHUNK_CHARS)
+    output = (
+        Output(language_folder=out_dir) if out_dir else layouts.output(format, io, layouts.TEXTS)
+    )
+    with io.open(files, output) as run:
+        run.filter(splitter.check, splitter.annotate, LIGHT)

@@ -29,7 +29,10 @@ def study(
     format: layouts.Format = None,
     paper: Paper = False,
 ) -> None:
-    """Run the paper's study of how language affects geolocation, from raw posts.
+    """Run the paper's study of how language affects geolocation.
+
+    Reads posts: user, text, lat and lon. Writes a record for each row of the paper's tables, with
+    its table, title and collection.
 
     Example: geotk study examples/posts.jsonl --min-users 20 --min-city-words 10 --samples 2
     """

@@ -38,6 +38,9 @@ def train(
 ) -> None:
     """Train a model that locates users.
 
+    Reads users: user, lang, city and texts or liw, and handle and location if they are there.
+    Writes the model file, and for each language its lang, method, users, cities and words.
+
     Example: geotk home-city examples/posts.jsonl | geotk train --model cities.geotk
     """
     from geotk.users.classifier import Training

@@ -2,9 +2,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from geotk.cli.options import Files, Io, command
+from geotk.cli import completion, layouts
+from geotk.cli.options import Device, Files, Io, command
 from geotk.records import text_of
-from geotk.stream.settings import NEURAL_CHUNK_CHARS
+from geotk.stream.settings import NEURAL
 
 if TYPE_CHECKING:
     from geotk.translate.chain import Chain
@@ -15,13 +16,17 @@ Engines = Annotated[
         "--engine",
         metavar="[LANG=]ENGINES",
         envvar="GEOTK_ENGINE",
-        help="Engines to try in order: argos, hub, google, microsoft, libretranslate, apertium.",
+        autocompletion=completion.engines,
+        help="Engines to try in order: argos, hub, google, microsoft, libretranslate, apertium. "
+        "By default argos, and for translate then hub.",
     ),
 ]
 HubModel = Annotated[
     str | None, Option(envvar="GEOTK_HUB_MODEL", help="The hub engine's model: a name or folder.")
 ]
-Beam = Annotated[int, Option(min=1, help="Beam size of the local models; 1 is fastest.")]
+Beam = Annotated[
+    int, Option(min=1, envvar="GEOTK_BEAM", help="Beam size of the local models; 1 is fastest.")
+]
 UseCache = Annotated[
     bool, Option("--cache/--no-cache", envvar="GEOTK_CACHE", help="Keep and reuse translations.")
 ]
@@ -54,14 +59,21 @@ def translate(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Count billable characters; send nothing.")
     ] = False,
+    device: Device = "cpu",
+    format: layouts.Format = None,
 ) -> None:
-    """Translate each text into English, by default with argos, then hub.
+    """Translate each text into English.
+
+    Reads text, and lang if it is there. Adds translation, translator, and alignment if the engine
+    gave one; or translation_error, where no engine could translate the text.
 
     Example: echo '{"text": "Vivo en Sevilla."}' | geotk translate
     """
     translator = chain(engine, ["argos", "hub"], hub_model, beam, cache, may_fetch=not dry_run)
-    with io.open(files) as run:
+    io.use_device(device)
+    view = layouts.TABLES if dry_run else layouts.TEXTS
+    with io.open(files, layouts.output(format, io, view)) as run:
         if dry_run:
-            run.write(translator.estimate(run.partials(text_of, list)))
+            run.write(translator.estimate(run.batches(text_of)))
         else:
-            run.filter(text_of, translator.annotate, NEURAL_CHUNK_CHARS)
+            run.filter(text_of, translator.annotate, NEURAL)

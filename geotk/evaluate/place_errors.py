@@ -9,6 +9,7 @@ from geotk.evaluate.places import Toponym, error_km, matches, toponyms
 from geotk.geo.distance import NEAR_KM
 from geotk.geo.gazetteer import load_gazetteer
 from geotk.geo.matching import candidates, find_names
+from geotk.places.bert_tagger import BertTagger
 from geotk.places.english import EnglishRecognizer
 from geotk.places.mention import Text
 from geotk.records import Record, optional_text, text_of
@@ -90,7 +91,7 @@ class ErrorTracer:
 
     @cached_property
     def _english(self) -> EnglishRecognizer:
-        return EnglishRecognizer(load_gazetteer())
+        return EnglishRecognizer(load_gazetteer(), BertTagger(load_gazetteer()))
 
 
 def _renderings(name: str, lang: str, english: str) -> list[Span]:

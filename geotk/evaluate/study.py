@@ -14,10 +14,9 @@ from geotk.records import Outcome, Record
 from geotk.text.language_codes import UNDETERMINED
 from geotk.users.classifier import Training
 from geotk.users.holdout import Holdout
-from geotk.users.linear import fit_majority
-from geotk.users.per_language import WordModel, fit_words
+from geotk.users.numbering import Indices
+from geotk.users.per_language import WordModel, fit_words, majority_model
 from geotk.users.table import Batch, Labelled, Tabulator, stack
-from geotk.users.terms import Indices
 
 MEASURES = ("acc", "acc_161", "median_km")
 _SHARES = np.arange(1, 11) / 10
@@ -102,22 +101,20 @@ def _experiment(language: Language, own: Collection, design: Design) -> str | No
         return f"{len(training.labels)} training users, under --min-users {settings.min_users}"
     if len(test.labels) < _MIN_TEST_USERS:
         return f"{len(test.labels)} test users with --min-posts {design.holdout.min_posts}"
-    top = settings.selector.fixed(training)
+    words = settings.selector.count(training)
+    top = settings.selector.fixed(words)
     settings = replace(settings, selector=top)
-    if not (model := fit_words(training, settings)):
+    if not (model := fit_words(words, settings)):
         return f"no city has --min-city-words {top.min_city_words} indicative words"
-    majority = WordModel([], fit_majority(training.table.words.counts[:, :0], training.labels), 0)
-    language.scores, language.majority = (
-        _score(model, training, test),
-        _score(majority, training, test),
-    )
+    language.scores = _score(model, training, test)
+    language.majority = _score(majority_model(training), training, test)
     language.features = _features(own, test, is_test, model)
     random = np.random.default_rng(0)
     for share in _SHARES[:-1]:
         for _ in range(design.samples):
             size = max(round(share * len(training.labels)), 1)
             sample = training.rows(random.choice(len(training.labels), size, replace=False))
-            if fitted := fit_words(sample, settings):
+            if fitted := fit_words(top.count(sample), settings):
                 language.samples.append({"share": share} | _score(fitted, sample, test))
     language.samples += [{"share": 1.0} | language.scores] * design.samples
     return None

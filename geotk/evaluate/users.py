@@ -188,7 +188,11 @@ def _baseline(
 
 
 def score_cities(users: Sequence[Located], scoring: Scoring) -> Iterator[Record]:
-    results = Results.of(users)
+    stamp = {"signature": signature(task="users", to=scoring.to)}
+    return (line | stamp for line in city_lines(Results.of(users)))
+
+
+def city_lines(results: Results) -> Iterator[Record]:
     counts = results.counts()
     scores = _by_city(counts)
     errors = np.split(
@@ -203,5 +207,4 @@ def score_cities(users: Sequence[Located], scoring: Scoring) -> Iterator[Record]
             **{name: values[number] for name, values in scores.items()},
             "acc_161": np.mean(km <= NEAR_KM) if len(km) else None,
             "median_km": np.median(km) if len(km) else None,
-            "signature": signature(task="users", to=scoring.to),
         }

@@ -15,7 +15,6 @@ from geotk.geo.place import Form, Place
 
 log = logging.getLogger(__name__)
 
-EMBEDDED = "gazetteer"
 IMPORTED_FOLDER = "imported"
 _NEARBY = "kind = 'city' AND lat BETWEEN ? AND ? AND abs(lon - ?) NOT BETWEEN ? AND ?"
 _KM_PER_DEGREE = 111.0
@@ -86,7 +85,7 @@ def embedded_path() -> Path:
         log.info("building the gazetteer (once)")
         build_embedded(folder / "places.sqlite")
 
-    return home.ensure(EMBEDDED, build) / "places.sqlite"
+    return home.ensure(home.GAZETTEER, build) / "places.sqlite"
 
 
 def imported_paths() -> list[Path]:
@@ -95,7 +94,7 @@ def imported_paths() -> list[Path]:
 
 @cache
 def load_gazetteer() -> Gazetteer:
-    indexes = [Index(embedded_path(), f"run `geotk models remove {EMBEDDED}` to rebuild it")]
+    indexes = [Index(embedded_path(), f"run `geotk models remove {home.GAZETTEER}` to rebuild it")]
     for path in imported_paths():
         indexes.append(Index(path, f"run `geotk gazetteer remove {path.stem}` and import it again"))
     return Gazetteer(indexes)

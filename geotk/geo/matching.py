@@ -1,6 +1,7 @@
 """Gazetteer names as texts really write them: inflected, with generic words, or transliterated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from geotk.geo.gazetteer import Gazetteer, Named
@@ -51,37 +52,66 @@ class NameMatch(NamedTuple):
     first: int
     last: int  # The indices of the first and last word.
     named: tuple[Named, ...]
+    best: Named
     inflected: bool
 
-    @property
-    def best(self) -> Named:
-        return max(self.named, key=lambda n: n.place.prominence - _FORM_COST[n.form])
 
+def find_names(
+    gazetteer: Gazetteer, words: Sequence[Word], lang: str, starts: Container[int] | None = None
+) -> list[NameMatch]:
+    """Every run of the words that is a gazetteer name, overlapping ones included.
 
-def find_names(gazetteer: Gazetteer, words: Sequence[Word], lang: str) -> list[NameMatch]:
-    """Every run of the words that is a gazetteer name, overlapping ones included."""
-    units = [(index, unit) for index, word in enumerate(words) for unit in word.smallest_units()]
+    With `starts`, only those that begin at one of these words.
+    """
+    units = list(enumerate(words))
+    if not "".join([word.form for word in words]).isascii():
+        units = [(index, unit) for index, word in units for unit in word.smallest_units()]
     matches = []
     for begin, (first, opening) in enumerate(units):
-        keys = {"": False}
+        if starts is not None and first not in starts:
+            continue
+        keys = _opening(gazetteer, opening.form, lang)
         for position in range(begin, len(units)):
             last, unit = units[position]
-            if unit.form in _INSIDE_NAMES and position > begin:
-                continue
-            keys = _extended(gazetteer, keys, unit.form, lang, not opening.form.islower())
+            if position > begin:
+                if unit.form in _INSIDE_NAMES:
+                    continue
+                keys = _extended(gazetteer, keys, unit.form, lang, not opening.form.islower())
             if not keys:
                 break
-            span = Span(opening.start, unit.end)
-            is_code = _is_code("".join(word.form for word in words[first : last + 2]), unit.form)
             for key, inflected in keys.items():
-                found = gazetteer.named(key) if len(key) > 1 else ()
-                if found := tuple(n for n in found if n.form is not Form.CODE or is_code):
-                    matches.append(NameMatch(span, first, last, found, inflected))
+                plain, with_codes = _entries(gazetteer, key)
+                is_code = plain is not with_codes and _is_code(words[first : last + 2], unit.form)
+                if found := with_codes if is_code else plain:
+                    span = Span(opening.start, unit.end)
+                    matches.append(NameMatch(span, first, last, *found, inflected))
     return matches
 
 
-def _is_code(with_next_word: str, last_word: str) -> bool:
-    return last_word.isupper() or (with_next_word.endswith(".") and with_next_word[0].isupper())
+_Entries = tuple[tuple[Named, ...], Named] | None
+
+
+@lru_cache(maxsize=200_000)
+def _entries(gazetteer: Gazetteer, key: str) -> tuple[_Entries, _Entries]:
+    """The places of a name and the likeliest of them: without those it is a code of, and with."""
+
+    def ranked(named: tuple[Named, ...]) -> _Entries:
+        best = max(named, key=lambda n: n.place.prominence - _FORM_COST[n.form], default=None)
+        return best and (named, best)
+
+    named = gazetteer.named(key) if len(key) > 1 else ()
+    plain = tuple(n for n in named if n.form is not Form.CODE)
+    return (ranked(named),) * 2 if plain == named else (ranked(plain), ranked(named))
+
+
+@lru_cache(maxsize=100_000)
+def _opening(gazetteer: Gazetteer, word: str, lang: str) -> dict[str, bool]:
+    return _extended(gazetteer, {"": False}, word, lang, not word.islower())
+
+
+def _is_code(with_next_word: Sequence[Word], last_word: str) -> bool:
+    is_dotted = with_next_word[-1].form.endswith(".") and with_next_word[0].form[0].isupper()
+    return last_word.isupper() or is_dotted
 
 
 def _extended(

@@ -16,13 +16,19 @@ from geotk.geo.gazetteer import load_gazetteer
 # With GeoNames' cities of 100,000, these reproduce the size of Han's list, which the paper uses.
 MERGE_KM = 50.0
 REACH_KM = 80.0
+NO_CITY = -1
 _HAN_CELL_DEGREES = 0.5
+_CELLS_ACROSS = 2**16  # More than the finest grid has around the globe.
 
 Degrees = NDArray[np.float64]
+Numbers = NDArray[np.int64]
 
 
 class Partition(Protocol):
-    def locate(self, lat: Degrees, lon: Degrees) -> list[City | None]: ...
+    def locate(self, lat: Degrees, lon: Degrees) -> Numbers:
+        """The number of each point's city, or NO_CITY."""
+
+    def city(self, number: int) -> City: ...
 
 
 def _chord(km: float) -> float:
@@ -40,13 +46,15 @@ class CityPartition:
     ) -> None:
         from scipy.spatial import KDTree
 
-        self.cities = cities
+        self._cities = cities
+        numbers = {city: number for number, city in enumerate(cities)}
+        self._numbers = np.array([*(numbers[city] for city in cities), NO_CITY])
         self._reach_km = reach_km
         self._points = np.array([(site.lat, site.lon) for site in sites])
         self._tree = KDTree(unit_vectors(*self._points.T))
 
-    def locate(self, lat: Degrees, lon: Degrees) -> list[City | None]:
-        vectors, none = unit_vectors(lat, lon), len(self.cities)
+    def locate(self, lat: Degrees, lon: Degrees) -> Numbers:
+        vectors, none = unit_vectors(lat, lon), len(self._cities)
         if self._reach_km is not None:
             found = self._tree.query(vectors, distance_upper_bound=_chord(self._reach_km))[1]
         else:
@@ -56,7 +64,10 @@ class CityPartition:
             adjacent = (np.minimum(apart, 360 / _HAN_CELL_DEGREES - apart) <= 1).all(axis=2)
             first = nearest[np.arange(len(nearest)), adjacent.argmax(axis=1)]
             found = np.where(adjacent.any(axis=1), first, none)
-        return [self.cities[i] if i < none else None for i in found.tolist()]
+        return np.asarray(self._numbers[found])
+
+    def city(self, number: int) -> City:
+        return self._cities[number]
 
 
 def world_cities(min_population: int, merge_km: float) -> tuple[list[City], list[City]]:
@@ -83,10 +94,14 @@ def world_cities(min_population: int, merge_km: float) -> tuple[list[City], list
 class GridPartition:
     degrees: float
 
-    def locate(self, lat: Degrees, lon: Degrees) -> list[City | None]:
-        rows = np.floor(np.minimum(lat, 90 - 1e-9) / self.degrees).astype(int).tolist()
-        columns = np.floor(np.where(lon == 180, -180, lon) / self.degrees).astype(int).tolist()
-        return [_cell(self.degrees, row, column) for row, column in zip(rows, columns, strict=True)]
+    def locate(self, lat: Degrees, lon: Degrees) -> Numbers:
+        inside = np.stack([np.minimum(lat, 90 - 1e-9), np.where(lon == 180, -180, lon)])
+        rows, columns = np.floor(inside / self.degrees).astype(np.int64) + _CELLS_ACROSS // 2
+        return np.asarray(rows * _CELLS_ACROSS + columns)
+
+    def city(self, number: int) -> City:
+        row, column = (part - _CELLS_ACROSS // 2 for part in divmod(number, _CELLS_ACROSS))
+        return _cell(self.degrees, row, column)
 
 
 @lru_cache(maxsize=100_000)

@@ -52,7 +52,8 @@ class Place:
 def place_fields(place: Place | None) -> dict[str, Any]:
     """A place as it stands in records."""
     names = ("name", "kind", "country", "region", "lat", "lon", "geonameid")
-    return {name: place and getattr(place, name) for name in names}
+    fields: dict[str, Any] = {name: place and getattr(place, name) for name in names}
+    return fields | {"kind": place and place.kind.value}
 
 
 # How much more or less often than a city of its population each kind of place is named, in log10.

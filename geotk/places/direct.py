@@ -21,7 +21,7 @@ _CEILING = 0.88  # About how often a sure span has the very boundaries that a pe
 class DirectRecognizer:
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._encoder = load_encoder(MULTILINGUAL)
-        self._reader = Reader(self._encoder, gazetteer)
+        self._reader = Reader(self._encoder.vocabulary, gazetteer)
         self._tagger = Tagger()
 
     def recognize(self, texts: Sequence[Text]) -> list[list[Mention]]:

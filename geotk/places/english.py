@@ -11,7 +11,7 @@ from geotk.geo.generic_words import kind_of_word
 from geotk.geo.matching import NameMatch, demonym_candidates
 from geotk.geo.place import Form, Kind
 from geotk.neural.encoder import Vectors
-from geotk.places.entities import GROUP, OTHER, OUTSIDE, PERSON, PLACE, Entity, EntityTagger, Tagged
+from geotk.places.entities import GROUP, OTHER, OUTSIDE, PERSON, PLACE, Entity, Tagged, Tagger
 from geotk.places.mention import MIN_SCORE, Mention, Text, Via, without_overlaps
 from geotk.text.spans import Span
 
@@ -24,12 +24,12 @@ class EnglishRecognizer:
     """`namesakes` adds the places that institutions are called after, as in Leeds Council."""
 
     def __init__(
-        self, gazetteer: Gazetteer, demonyms: bool = False, namesakes: bool = False
+        self, gazetteer: Gazetteer, tagger: Tagger, demonyms: bool = False, namesakes: bool = False
     ) -> None:
         self._namesakes = namesakes
         self._gazetteer = gazetteer
         self._demonyms = demonyms
-        self._tagger = EntityTagger(gazetteer)
+        self._tagger = tagger
 
     def recognize(self, texts: Sequence[Text]) -> list[list[Mention]]:
         return [self._document(sentences) for sentences in self._tagger.tag(texts)]
@@ -193,7 +193,7 @@ def _votes(entities: list[Entity]) -> dict[str, Vectors]:
         uses[entity.key].append(entity.types)
         if entity.first < entity.last and entity.types[PERSON] > 0.8:
             uses[Entity(entity.tagged, entity.last, entity.last).key] += [entity.types] * 2
-    return {key: np.mean(types, axis=0) for key, types in uses.items()}
+    return {key: np.add.reduce(types) / len(types) for key, types in uses.items()}
 
 
 def _mention(entity: Entity, score: float, is_demonym: bool = False) -> Mention:

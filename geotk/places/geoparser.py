@@ -1,19 +1,23 @@
 """The geoparser: each text goes by its route to a recogniser, and all share one resolver."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from geotk.align.links import links_of
 from geotk.align.simalign import SimAligner
 from geotk.align.texts import Bitext
 from geotk.errors import UsageError
 from geotk.geo.gazetteer import Gazetteer, load_gazetteer
+from geotk.places.bert_tagger import BertTagger
 from geotk.places.bridge import Bridge
 from geotk.places.direct import DirectRecognizer
 from geotk.places.english import EnglishRecognizer
+from geotk.places.entities import Tagger
 from geotk.places.geocoder import Geocoder
+from geotk.places.guessing import EntityGuesser
+from geotk.places.listed import ListedRecognizer
 from geotk.places.mention import Mention, Recognizer, Text
 from geotk.places.merging import merge_routes
 from geotk.places.neighbours import with_province_codes
@@ -49,14 +53,23 @@ class Geoparser:
     bias: Bias = field(default_factory=Bias)
     presentation: Presentation = field(default_factory=Presentation)
     geocoder: Geocoder | None = None
+    fast: bool = False
 
     def __post_init__(self) -> None:
+        if self.route not in get_args(Route):
+            raise UsageError(f"the route is auto, bridge or direct, not {self.route!r}")
         if self.recognizer != "bert" and not self.recognizer.partition(_SPACY)[2]:
             raise UsageError(
                 f"--recognizer takes bert or {_SPACY}NAME_OR_PATH, not {self.recognizer!r}"
             )
+        if self.fast and (self.route == "bridge" or self.recognizer != "bert"):
+            raise UsageError("--fast runs no neural model, so it takes no bridge or --recognizer")
         if self.lang and not language_code(self.lang):
             raise UsageError(f"--lang: {self.lang!r} is not a language code")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process loads its own models."""
+        return {setting.name: getattr(self, setting.name) for setting in fields(self)}
 
     def annotate(self, records: list[Record]) -> list[Outcome]:
         langs = languages_of(records, language_code(self.lang))
@@ -88,7 +101,9 @@ class Geoparser:
             found.update(
                 zip(english, self._english.recognize([texts[i] for i in english]), strict=True)
             )
-        bitexts = {} if self.route == "direct" else self._bitexts(records, texts, foreign)
+        bitexts = (
+            {} if self.route == "direct" or self.fast else self._bitexts(records, texts, foreign)
+        )
         translated = {i: bitext for i, bitext in bitexts.items() if isinstance(bitext, Bitext)}
         bridged = {}
         if translated:
@@ -154,15 +169,23 @@ class Geoparser:
     def _english(self) -> Recognizer:
         if self._spacy and self._spacy.lang == "en":
             return self._spacy
-        return EnglishRecognizer(self._gazetteer, self.demonyms, namesakes=self.demonyms)
+        return EnglishRecognizer(
+            self._gazetteer, self._tagger, self.demonyms, namesakes=self.demonyms
+        )
 
     @cached_property
     def _english_for_bridge(self) -> Recognizer:
         """Always with demonyms, as English says "German firm" where others say "Germany firm"."""
         if self._spacy and self._spacy.lang == "en":
             return self._spacy
-        return EnglishRecognizer(self._gazetteer, demonyms=True, namesakes=self.demonyms)
+        return EnglishRecognizer(
+            self._gazetteer, self._tagger, demonyms=True, namesakes=self.demonyms
+        )
 
     @cached_property
     def _direct(self) -> Recognizer:
-        return DirectRecognizer(self._gazetteer)
+        return (ListedRecognizer if self.fast else DirectRecognizer)(self._gazetteer)
+
+    @cached_property
+    def _tagger(self) -> Tagger:
+        return (EntityGuesser if self.fast else BertTagger)(self._gazetteer)

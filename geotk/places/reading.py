@@ -12,7 +12,7 @@ from itertools import islice, pairwise
 from geotk.geo.gazetteer import Gazetteer
 from geotk.geo.matching import NameMatch, find_names
 from geotk.geo.place import Form
-from geotk.neural.encoder import Encoder
+from geotk.neural.vocabulary import Vocabulary
 from geotk.places.mention import Text
 from geotk.text.sentences import split_sentences
 from geotk.text.words import Word, split_words
@@ -29,10 +29,14 @@ class Sentence:
 
 
 class Reader:
-    def __init__(self, encoder: Encoder, gazetteer: Gazetteer) -> None:
-        self._encoder = encoder
+    """One that is `sparing` looks for no name among everyday words that were left in lower case."""
+
+    def __init__(self, vocabulary: Vocabulary, gazetteer: Gazetteer, sparing: bool = False) -> None:
+        self._sparing = sparing
+        self._vocabulary = vocabulary
         self._gazetteer = gazetteer
         self.usual_case = lru_cache(maxsize=100_000)(self._usual_case)
+        self._stands_out = lru_cache(maxsize=100_000)(self._may_be_name)
 
     def read_in_groups(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], list[Sentence]]]:
         """Sentences, each with its text's index, in groups whose vectors fit in memory."""
@@ -43,11 +47,23 @@ class Reader:
     def read(self, text: Text) -> Iterator[Sentence]:
         for span in split_sentences(*text):
             if words := split_words(text.text, span):
-                names = find_names(self._gazetteer, words, text.lang)
+                starts = self._starts(words)
+                names = find_names(self._gazetteer, words, text.lang, starts)
                 recased = self._recased(words, names)
                 if recased != words:
-                    names = find_names(self._gazetteer, recased, text.lang)
+                    names = find_names(self._gazetteer, recased, text.lang, starts)
                 yield Sentence(recased, names)
+
+    def _starts(self, words: list[Word]) -> set[int] | None:
+        if not self._sparing:
+            return None
+        notable = [i for i, w in enumerate(words) if w.in_hashtag or self._stands_out(w.form)]
+        if not any(words[i].form[0].isupper() and words[i].form != "I" for i in notable if i):
+            return None  # The writer may use no capitals.
+        return {*notable, *(i - 1 for i in notable if words[i].form.islower())}
+
+    def _may_be_name(self, form: str) -> bool:
+        return form[0].isalpha() and not (form.islower() and self.is_common(form))
 
     def is_common(self, word: str) -> bool:
         """Whether the word is mostly written in lower case."""
@@ -55,12 +71,12 @@ class Reader:
 
     def is_word(self, word: str) -> bool:
         """Whether the word is frequent in lower case too, as Bank and Valley are."""
-        return self._encoder.rank(word.lower()) is not None
+        return self._vocabulary.rank(word.lower()) is not None
 
     def _usual_case(self, lower: str) -> str | None:
         """The most frequent spelling of the word, if the encoder knows it whole."""
         forms = (lower, lower.capitalize(), lower.upper())
-        ranks = [self._encoder.rank(form) or _UNRANKED for form in forms]
+        ranks = [self._vocabulary.rank(form) or _UNRANKED for form in forms]
         if len(lower) == 1:
             return "I" if lower == "i" else lower
         return forms[ranks.index(min(ranks))] if min(ranks) < _UNRANKED else None
@@ -96,7 +112,10 @@ class Reader:
                 forms[index] = lower
         if shouted:
             forms[0] = forms[0][0].upper() + forms[0][1:]
-        return [word._replace(form=form) for word, form in zip(words, forms, strict=True)]
+        return [
+            word if form == word.form else word._replace(form=form)
+            for word, form in zip(words, forms, strict=True)
+        ]
 
     def _is_headline(self, cased: list[str]) -> bool:
         long = [form for form in cased if len(form) > 3]
@@ -105,6 +124,8 @@ class Reader:
 
     def _deserves_capitals(self, name: NameMatch, words: list[Word], caseless: bool) -> bool:
         place, form = name.best
+        if name.first == name.last and self.is_common(words[name.first].form):
+            return False
         parts = [word for word in words[name.first : name.last + 1] if word.form.isalpha()]
         length = sum(len(word.form) for word in parts)
         if not parts or length < 4 * len(parts) - 1 or form is Form.CODE:

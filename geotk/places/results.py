@@ -48,7 +48,7 @@ class Presentation:
             "english": mention.english or english,
             **place_fields(place),
             "confidence": round(confidence, 3),
-            "via": mention.via,
+            "via": mention.via.value,
         }
         if self.candidates:
             runners_up = resolution.ranked[resolution.is_listed :][: self.candidates]

@@ -12,7 +12,8 @@ import numpy as np
 from geotk.geo.generic_words import kind_of_word
 from geotk.geo.matching import NameMatch
 from geotk.geo.place import Form, Kind
-from geotk.neural.encoder import Encoder, Pieces, Vectors
+from geotk.neural.encoder import Encoder, Vectors
+from geotk.neural.vocabulary import Pieces
 from geotk.places.reading import Sentence
 from geotk.text.spans import Span
 from geotk.text.spelling import is_unspaced
@@ -32,7 +33,9 @@ class Units:
 
 
 def describe(encoder: Encoder, sentences: Sequence[Sentence]) -> list[Units]:
-    pieces = [encoder.split([word.form for word in sentence.words]) for sentence in sentences]
+    pieces = [
+        encoder.vocabulary.split([word.form for word in sentence.words]) for sentence in sentences
+    ]
     vectors = encoder.encode([found.ids for found in pieces])
     return list(map(_units, sentences, pieces, vectors))
 

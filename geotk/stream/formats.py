@@ -1,35 +1,52 @@
-"""The layouts in which records are written, and the split into a file per language."""
+"""The layouts in which records are written for other programs: CSV and GeoJSON."""
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
-from geotk.records import Record
+from geotk.errors import RecordError
+from geotk.records import Record, point_of
 from geotk.stream import jsonl
-from geotk.stream.drafts import Draft
 from geotk.stream.settings import Layout
 
+Rows = Callable[[Record], Iterable[Record]]
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_COLLECTION = b'{"type":"FeatureCollection","features":['
 
 
-def csv_layout(rows_of: Callable[[Record], Iterable[Record]] = lambda record: [record]) -> Layout:
-    """A column for every field that any row has; nested objects get dotted names."""
+def csv_layout(rows_of: Rows, known_columns: Sequence[str] = ()) -> Layout:
+    """A column for every field that any row has, so rows wait on disk until the end."""
+    columns = dict.fromkeys(known_columns)
+    held = tempfile.TemporaryFile()  # noqa: SIM115
 
     def render(records: list[Record]) -> bytes:
-        rows = [dict(_cells(row)) for record in records for row in rows_of(record)]
-        columns = list(dict.fromkeys(name for row in rows for name in row))
-        table = io.StringIO()
-        writer = csv.writer(table)
-        writer.writerows([map(_as_text, columns)] if rows else [])
-        writer.writerows([_as_text(row.get(name)) for name in columns] for row in rows)
-        return table.getvalue().encode("utf-8", "replace")
+        for row in (dict(_cells(row)) for record in records for row in rows_of(record)):
+            columns.update(dict.fromkeys(row))
+            held.write(jsonl.encode(row))
+        return b""
 
-    return Layout(render, needs_all=True)
+    def finish() -> Iterator[bytes]:
+        with held:
+            yield _csv([columns] if columns else [])
+            held.seek(0)
+            while rows := jsonl.decode_written(b"".join(islice(held, 1000))):
+                yield _csv(map(row.get, columns) for row in rows)
+
+    return Layout(render, finish)
+
+
+def _csv(rows: Iterable[Iterable[Any]]) -> bytes:
+    table = io.StringIO()
+    csv.writer(table).writerows(map(_as_text, row) for row in rows)
+    return table.getvalue().encode("utf-8", "replace")
 
 
 def _cells(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Nested objects get dotted names."""
     for name, value in record.items():
         if isinstance(value, dict) and name != "liw":
             yield from _cells(value, f"{prefix}{name}.")
@@ -46,20 +63,22 @@ def _as_text(cell: Any) -> Any:
     return cell
 
 
-class LanguageFiles:
-    """Drafts of FOLDER/<lang>.jsonl. `lang` is always a normalised code, never the input's own."""
+def geojson_layout(rows_of: Rows) -> Layout:
+    """An RFC 7946 collection with a point for each row's `lat` and `lon`, or a null geometry."""
+    opening = [_COLLECTION]
 
-    def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder
-        self.drafts: dict[str, Draft] = {}
+    def render(records: list[Record]) -> bytes:
+        features = [_feature(row) for record in records for row in rows_of(record)]
+        return b"".join((opening.pop() if opening else b",") + b"\n" + f for f in features)
 
-    def write(self, payload: bytes) -> None:
-        by_language: dict[str, list[bytes]] = {}
-        for line, record in zip(payload.split(b"\n"), jsonl.decode_written(payload), strict=False):
-            by_language.setdefault(record["lang"], []).append(line + b"\n")
-        for lang, lines in by_language.items():
-            if lang not in self.drafts:
-                self.drafts[lang] = Draft(self._folder / f"{lang}.jsonl")
-                self.drafts[lang].start_at(0)
-            self.drafts[lang].write(b"".join(lines))
+    return Layout(render, lambda: [*opening, b"\n]}\n"])
+
+
+def _feature(row: Record) -> bytes:
+    try:
+        point = point_of(row)
+    except RecordError:
+        point = None
+    geometry = point and {"type": "Point", "coordinates": point[::-1]}
+    properties = {name: value for name, value in _cells(row) if name not in ("lat", "lon")}
+    return jsonl.encode({"type": "Feature", "geometry": geometry, "properties": properties})[:-1]

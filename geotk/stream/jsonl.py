@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -24,9 +23,9 @@ def _finite(number: str) -> float | None:
 DECODER = json.JSONDecoder(strict=False, parse_constant=_finite, parse_float=_finite)
 
 
-def has_long_integers(lines: Iterable[str]) -> bool:
+def has_long_integers(text: str) -> bool:
     """Whether there may be integers past 64 bits, which orjson silently reads as floats."""
-    return b"0" * 20 in "".join(lines).encode("ascii", "replace").translate(_DIGITS)
+    return b"0" * 20 in text.encode("ascii", "replace").translate(_DIGITS)
 
 
 def check_raw(raw: str) -> None:

@@ -10,7 +10,7 @@ from geotk.geo import geonames, imports, own_places
 from geotk.geo.city import City
 from geotk.records import Record, point_of
 from geotk.stream.readers import read_chunks
-from geotk.stream.settings import LIGHT_CHUNK_CHARS, Reading
+from geotk.stream.settings import HELD, Reading
 from geotk.stream.sources import Source, find_sources, open_lines, suffix_of
 from geotk.stream.work import Work
 
@@ -24,7 +24,7 @@ def read_all(
     if source.format == "text":
         source = Source(path, "csv")
     work = Work(lambda record: check(_lowered(record)), list, reading, strict=True)
-    for result in map(work, read_chunks([source], reading, LIGHT_CHUNK_CHARS)):
+    for result in map(work, read_chunks([source], reading, HELD.chunk_chars)):
         if result.rejects:
             raise InputError(result.rejects[0].message)
         yield from map(_lowered, result.value)

@@ -3,28 +3,35 @@
 import sys
 import time
 from collections import Counter
+from datetime import timedelta
 
 from geotk.stream.settings import CLEAR_LINE
 from geotk.stream.work import Tally
 
 
 class Progress:
-    def __init__(self, command: str, total_bytes: int, shown: bool) -> None:
+    def __init__(self, command: str, shown: bool) -> None:
         self._command = command
-        self._total = total_bytes
         self._shown = shown and sys.stderr.isatty()
-        self._done = 0
-        self.started = self._drawn = time.monotonic()
+        self.started = self._drawn = self._began = time.monotonic()
+        self._total = 0
 
-    def advance(self, chars: int, tally: Tally) -> None:
-        self._done += chars
+    def expect(self, sizes: list[int | None]) -> None:
+        """The bytes of the files that are read next. With a pipe among them, there is no end."""
+        self._total = 0 if None in sizes else sum(filter(None, sizes))
+        self._began = time.monotonic()
+
+    def advance(self, bytes_read: int, tally: Tally) -> None:
         now = time.monotonic()
         if self._shown and now - self._drawn > 0.5:
-            self._drawn, elapsed = now, now - self.started
-            line = f"{self._command}: {tally.read:,} in, {tally.read / elapsed:,.0f}/s"
-            if 0 < self._done < self._total:
-                left = round(elapsed * (self._total / self._done - 1))
-                line += f", {self._done / self._total:.0%}, {left // 60}:{left % 60:02} left"
+            self._drawn = now
+            rate = tally.read / (now - self.started)
+            line = f"{self._command}: {tally.read:,} in, {rate:,.{int(rate < 10)}f}/s"
+            if 0 < bytes_read <= self._total:
+                left = timedelta(
+                    seconds=round((now - self._began) * (self._total / bytes_read - 1))
+                )
+                line += f", {bytes_read / self._total:.0%}, {left} left"
             sys.stderr.write(CLEAR_LINE + line)
             sys.stderr.flush()
 

@@ -4,38 +4,30 @@ import json
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from geotk.errors import InputError, RecordError
 from geotk.records import Record
 from geotk.stream import jsonl
+from geotk.stream.chunks import Chunk, Entry, Json
 from geotk.stream.settings import MAX_RECORD_CHARS, InputFormat, Reading
 from geotk.stream.sources import Lines, Source, open_lines
-from geotk.stream.tables import Entry, read_table
+from geotk.stream.tables import read_table
 
 PATIENCE_S = 0.3  # How long a slow producer's records wait for others to share their batch.
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _GEOTEXT_POSTS = " ||| "
 
 
-@dataclass(frozen=True)
-class Chunk:
-    """Entries to be processed together, in runs that each come from one source."""
-
-    runs: list[tuple[str, list[Entry]]]
-    chars: int
-
-
 def read_chunks(sources: Sequence[Source], reading: Reading, max_chars: int) -> Iterator[Chunk]:
     """Chunks of about `max_chars`, or of whatever has come when a live source stalls."""
     runs: list[tuple[str, list[Entry]]] = []
-    chars = 0
+    chars = earlier_bytes = 0
     for source in sources:
-        with open_lines(source, reading.encoding) as lines:
+        with open_lines(source, reading.encoding, max_chars // 8 + 4) as lines:
             entries: list[Entry] = []
             deadline = None
             for entry in _READERS[source.format](source, lines, reading):
-                if entry[2] is not None or entry[1].strip():
+                if entry[2] is not None:
                     if not entries:
                         runs.append((source.name, entries))
                     entries.append(entry)
@@ -44,10 +36,11 @@ def read_chunks(sources: Sequence[Source], reading: Reading, max_chars: int) -> 
                 if chars >= max_chars or (
                     chars and not lines.waiting and source.is_live and not lines.fill(deadline)
                 ):
-                    yield Chunk(runs, chars)
+                    yield Chunk(runs, chars, earlier_bytes + lines.position)
                     runs, entries, chars, deadline = [], [], 0, None
+            earlier_bytes += lines.position
     if runs:
-        yield Chunk(runs, chars)
+        yield Chunk(runs, chars, earlier_bytes)
 
 
 def _json(source: Source, lines: Lines, reading: Reading) -> Iterator[Entry]:
@@ -56,7 +49,14 @@ def _json(source: Source, lines: Lines, reading: Reading) -> Iterator[Entry]:
     is_array = re.match(r"\[\s*(\{|\]?$)", first)
     if is_array or (source.format == "json" and first in ("", "{")):
         return _json_values(source, lines)
-    return ((number, line, None) for number, line in enumerate(lines, 1))
+    return _json_lines(lines)
+
+
+def _json_lines(lines: Lines) -> Iterator[Entry]:
+    number = 1
+    for block in lines.blocks():
+        yield number, block, Json.LINES
+        number += block.count("\n")
 
 
 def _json_values(source: Source, lines: Lines) -> Iterator[Entry]:
@@ -84,7 +84,7 @@ def _json_values(source: Source, lines: Lines) -> Iterator[Entry]:
                 cause = error.msg if isinstance(error, json.JSONDecodeError) else error
                 raise InputError(f"{source.name}:{number}: broken JSON: {cause}") from None
             return
-        yield number, text[start:position], None
+        yield number, text[start:position], Json.VALUE
         number += text.count("\n", start, position)
 
 

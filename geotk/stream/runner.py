@@ -13,12 +13,14 @@ from geotk.errors import GeotkError, InputError, UsageError
 from geotk.records import Outcome, Record
 from geotk.stream import jsonl
 from geotk.stream.checkpoint import Checkpoint
+from geotk.stream.chunks import Chunk
+from geotk.stream.dispatch import dispatch
 from geotk.stream.drafts import Draft
-from geotk.stream.formats import LanguageFiles
+from geotk.stream.language_files import LanguageFiles
 from geotk.stream.progress import Progress, summary
-from geotk.stream.readers import Chunk, read_chunks
-from geotk.stream.settings import LIGHT_CHUNK_CHARS, Output, StreamOptions
-from geotk.stream.sources import COMPRESSIONS, find_sources
+from geotk.stream.readers import read_chunks
+from geotk.stream.settings import HELD, LIGHT, Load, Output, StreamOptions
+from geotk.stream.sources import Source, find_sources
 from geotk.stream.work import Result, Tally, Work, Written, encode_outcomes
 
 log = logging.getLogger(__name__)
@@ -46,10 +48,7 @@ class Run:
         self._refuse_clashes(written)
         self.tally = Tally()
         self.tally.notes["files skipped"] = skipped
-        plain = all(not s.is_live and s.path.suffix not in COMPRESSIONS for s in self._sources)
-        size = sum(source.path.stat().st_size for source in self._sources) if plain else 0
-        self._progress = Progress(command, size, not options.quiet)
-        self._held: list[Record] = []
+        self._progress = Progress(command, not options.quiet)
         self._checkpoint: Checkpoint | None = None
         self._started = False
         self._by_language = output.language_folder and LanguageFiles(output.language_folder)
@@ -77,18 +76,19 @@ class Run:
     def __enter__(self) -> "Run":
         return self
 
-    def filter(self, check: Check, annotate: Annotate, chunk_chars: int) -> None:
+    def filter(self, check: Check, annotate: Annotate, load: Load) -> None:
         """Write what `annotate` makes of each batch of the records that pass `check`."""
-        for _ in self.filter_and_hold(check, partial(_holding_nothing, annotate), chunk_chars):
+        for _ in self.filter_and_hold(check, partial(_holding_nothing, annotate), load):
             pass
 
     def filter_and_hold(
-        self, check: Check, split: Split[Value], chunk_chars: int
+        self, check: Check, split: Split[Value], load: Load
     ) -> Iterator[list[Value]]:
         """A filter that cannot answer for some records yet: yields what it holds of each batch."""
         done, is_holding = self._resume(), False
-        chunks = islice(read_chunks(self._sources, self._options.reading, chunk_chars), done, None)
-        for written, held in self._process(check, partial(_encoded, split), chunks):
+        chunks = self._chunks(self._sources, load)
+        encoded = partial(_encoded, split)
+        for written, held in self._process(check, encoded, islice(chunks, done, None), load):
             self._emit(written)
             done, is_holding = done + 1, is_holding or bool(held)
             if self._checkpoint and not is_holding:
@@ -100,6 +100,7 @@ class Run:
         check: Check,
         summarise: Callable[[list[Record]], Value],
         files: Sequence[Path] | None = None,
+        load: Load = LIGHT,
     ) -> Iterator[Value]:
         """What `summarise` makes of each batch, in order, for an aggregating command to merge.
 
@@ -108,15 +109,28 @@ class Run:
         if self._options.resume:
             raise UsageError(f"--resume is for per-record commands, and {self._command} is not one")
         self._start()
-        reading = self._options.reading
-        sources = self._sources if files is None else find_sources(files, reading)[0]
-        return self._process(check, summarise, read_chunks(sources, reading, LIGHT_CHUNK_CHARS))
+        sources = self._sources if files is None else find_sources(files, self._options.reading)[0]
+        return self._process(check, summarise, self._chunks(sources, load), load)
+
+    def batches(self, check: Check, files: Sequence[Path] | None = None) -> Iterator[list[Record]]:
+        """The sound records themselves, for a command that needs them all in hand."""
+        return self.partials(check, list, files, HELD)
 
     def write(self, outcomes: Iterable[Outcome]) -> None:
         self._start()
         stream = iter(outcomes)
         while batch := list(islice(stream, 256)):
             self._emit(encode_outcomes(batch))
+
+    def write_document(self, data: bytes) -> None:
+        """The whole output of a command that writes no records."""
+        self._start()
+        self._out.write(data)
+        self.tally.written += 1
+
+    def _chunks(self, sources: Sequence[Source], load: Load) -> Iterator[Chunk]:
+        self._progress.expect([source.size for source in sources])
+        return read_chunks(sources, self._options.reading, load.chunk_chars)
 
     def _start(self) -> None:
         if not self._started:
@@ -127,7 +141,7 @@ class Run:
     def _resume(self) -> int:
         """Set up the checkpoint where the run can have one, and return the chunks done before."""
         part, done = self._out.part, 0
-        whole = self._by_language or (self._layout and self._layout.needs_all)
+        whole = self._by_language or (self._layout and self._layout.finish)
         if part and not whole and not any(source.is_live for source in self._sources):
             self._checkpoint = Checkpoint(part, self._drafts, self._sources, self._options)
             if self._options.resume and self._checkpoint.path.exists():
@@ -142,21 +156,20 @@ class Run:
         return done
 
     def _process(
-        self, check: Check, process: Callable[[list[Record]], Value], chunks: Iterator[Chunk]
+        self,
+        check: Check,
+        process: Callable[[list[Record]], Value],
+        chunks: Iterator[Chunk],
+        load: Load,
     ) -> Iterator[Value]:
         work = Work(check, process, self._options.reading, self._options.strict)
-        results: Iterator[Result[Value]] = map(work, chunks)
-        if self._options.jobs > 1:
-            from geotk.stream.workers import map_in_order
-
-            results = map_in_order(work, chunks, self._options.jobs)
-        for result in results:
+        for result in dispatch(work, chunks, self._options, load):
             self._reject(result)
             self.tally.add(result.tally)
             yield result.value
             if self._options.strict and result.rejects:
                 raise InputError(result.rejects[0].message)
-            self._progress.advance(result.chars, self.tally)
+            self._progress.advance(result.bytes_read, self.tally)
 
     def _reject(self, result: Result[Value]) -> None:
         for number, (message, _) in enumerate(result.rejects, self.tally.rejected):
@@ -176,8 +189,6 @@ class Run:
             self._by_language.write(written.payload)
         elif self._layout is None:
             self._out.write(written.payload)
-        elif self._layout.needs_all:
-            self._held += jsonl.decode_written(written.payload)
         elif written.payload:
             self._out.write(self._layout.render(jsonl.decode_written(written.payload)))
 
@@ -194,8 +205,8 @@ class Run:
     def _finish(self) -> None:
         tally = self.tally
         self._start()
-        if self._layout and self._layout.needs_all:
-            self._out.write(self._layout.render(self._held))
+        for data in self._layout.finish() if self._layout and self._layout.finish else ():
+            self._out.write(data)
         if self._rejects:
             self._rejects.commit()
         if tally.read == tally.rejected and not tally.written and self._out.would_replace_data:

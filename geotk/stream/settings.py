@@ -1,9 +1,9 @@
 """How a command reads and writes, as chosen by the options that every command has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from geotk.records import Record
 
@@ -13,8 +13,19 @@ STDIN = Path("-")
 CLEAR_LINE = "\r\x1b[K"
 MAX_RECORD_CHARS = 64 * 2**20
 MAX_NESTING = 200
-LIGHT_CHUNK_CHARS = 2**20
-NEURAL_CHUNK_CHARS = 2**15  # Enough to sort by length, and a few seconds of work.
+
+
+class Load(NamedTuple):
+    """A kind of work: how much makes a batch, and whether a large input gets workers unasked."""
+
+    chunk_chars: int
+    spreads: bool
+
+
+LIGHT = Load(2**20, spreads=True)
+HELD = Load(2**20, spreads=False)  # Records that are only collected would just travel twice.
+RULES = Load(2**16, spreads=True)
+NEURAL = Load(2**15, spreads=False)  # Enough to sort by length. Its threads fill the cores.
 
 
 @dataclass(frozen=True)
@@ -33,17 +44,18 @@ class StreamOptions:
     stats: Path | None = None
     strict: bool = False
     resume: bool = False
-    jobs: int = 1
+    jobs: int | None = None
+    scheduler: str | None = None
     quiet: bool = False
     signature: str = ""  # The command and its own settings: what a resumed run must share.
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Turns a batch of records into bytes. One that needs them all gets them all at the end."""
+    """Turns each batch of records into bytes. One that holds any back gives them at the finish."""
 
     render: Callable[[list[Record]], bytes]
-    needs_all: bool = False
+    finish: Callable[[], Iterable[bytes]] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """The files that a command reads, and their lines."""
 
 import codecs
+import io
 import os
 import select
+import stat
 import sys
 import time
 from collections import deque
@@ -44,6 +46,12 @@ class Source:
     def is_live(self) -> bool:
         """Whether it is a pipe or terminal, which may stall and cannot be read twice."""
         return self.path == STDIN or is_stream(self.path)
+
+    @property
+    def size(self) -> int | None:
+        """Its bytes, unless it is a pipe or terminal."""
+        status = os.fstat(sys.stdin.fileno()) if self.path == STDIN else self.path.stat()
+        return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
 def suffix_of(path: Path) -> str:
@@ -90,10 +98,17 @@ class Lines:
     A line past MAX_RECORD_CHARS is cut just past that length, so memory stays bounded.
     """
 
-    def __init__(self, source: Source, file: IO[bytes], encoding: str | None) -> None:
-        self.waiting: deque[str] = deque()
+    def __init__(
+        self, source: Source, stored: IO[bytes], encoding: str | None, block_bytes: int
+    ) -> None:
+        self.waiting: deque[str] = deque()  # Each item is one or more whole lines.
+        self._block_bytes = block_bytes
         self._source = source
-        self._file = file
+        self._file = self._stored = stored
+        if source.path.suffix.lower() in COMPRESSIONS:
+            from xopen import xopen
+
+            self._file = xopen(stored, "rb", threads=0)
         self._encoding = encoding
         is_utf8 = codecs.lookup(encoding or "utf-8").name == "utf-8"
         codec = "utf-8-sig" if is_utf8 else str(encoding)
@@ -104,20 +119,33 @@ class Lines:
         self._in_lines = True
 
     def __iter__(self) -> Iterator[str]:
+        for block in self.blocks():
+            if 0 <= block.find("\n") < len(block) - 1:
+                self.waiting.extendleft(reversed(io.StringIO(block, newline="\n").readlines()))
+            else:
+                yield block
+
+    def blocks(self) -> Iterator[str]:
+        """As many whole lines at a time as one read brings."""
         while self.fill():
             yield self.waiting.popleft()
+
+    @property
+    def position(self) -> int:
+        """How far into the file on disk reading has come."""
+        return self._stored.tell() if self._stored.seekable() else 0
 
     def opening(self) -> str:
         """The first line, or as much of a long one as has come, without consuming it."""
         while not (self.waiting or self._ended or self._partial_chars > _BLOCK_BYTES):
             self._read_block()
-        return self.waiting[0] if self.waiting else "".join(self._partial)
+        return self.waiting[0].partition("\n")[0] if self.waiting else "".join(self._partial)
 
     def pieces(self) -> Iterator[str]:
         """The rest of the text in pieces of bounded size, for formats that ignore line ends."""
         self._in_lines = False
         self.waiting.append("".join(self._partial))
-        return iter(self)
+        return self.blocks()
 
     def fill(self, deadline: float | None = None) -> bool:
         """Whether a line is waiting, after reading until one is, the end, or the deadline."""
@@ -131,7 +159,7 @@ class Lines:
 
     def _read_block(self) -> None:
         try:
-            block = self._file.read(_BLOCK_BYTES)
+            block = self._file.read(self._block_bytes)
             text = self._decoder.decode(block, final=not block)
         except Exception as error:  # Each decompressor has its own error class.
             raise InputError(f"{self._source.name}: cannot be read to its end: {error}") from error
@@ -141,14 +169,14 @@ class Lines:
         if not self._in_lines:
             self.waiting.append(text)
             return
-        first, *rest = text.split("\n")
+        first, ended, rest = text.partition("\n")
         if self._partial_chars <= MAX_RECORD_CHARS:
             self._partial.append(first)
             self._partial_chars += len(first)
-        if rest:
-            self.waiting.append("".join(self._partial) + "\n")
-            self.waiting.extend([line + "\n" for line in rest[:-1]])
-            self._partial, self._partial_chars = [rest[-1]], len(rest[-1])
+        if ended:
+            whole = rest.rfind("\n") + 1
+            self.waiting.append("".join([*self._partial, ended, rest[:whole]]))
+            self._partial, self._partial_chars = [rest[whole:]], len(rest) - whole
         if self._ended and self._partial_chars:
             self.waiting.append("".join(self._partial))
             self._partial, self._partial_chars = [], 0
@@ -159,16 +187,15 @@ class Lines:
 
 
 @contextmanager
-def open_lines(source: Source, encoding: str | None) -> Iterator[Lines]:
+def open_lines(
+    source: Source, encoding: str | None, block_bytes: int = _BLOCK_BYTES
+) -> Iterator[Lines]:
     """Unbuffered where it can be, so that a read returns as soon as a pipe has anything."""
     file: IO[bytes]
     if source.path == STDIN:
         file = os.fdopen(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
-    elif source.path.suffix.lower() in COMPRESSIONS:
-        from xopen import xopen
-
-        file = xopen(source.path, "rb", threads=0)
     else:
         file = source.path.open("rb", buffering=0)
     with file:
-        yield Lines(source, file, encoding or ("latin-1" if source.format == "geotext" else None))
+        encoding = encoding or ("latin-1" if source.format == "geotext" else None)
+        yield Lines(source, file, encoding, block_bytes)

@@ -8,12 +8,10 @@ from itertools import islice
 
 from geotk.errors import InputError, RecordError
 from geotk.records import Record
+from geotk.stream.chunks import Entry
 from geotk.stream.fields import KNOWN_FIELDS, standard_name
 from geotk.stream.settings import MAX_RECORD_CHARS, Reading
 from geotk.stream.sources import Lines, Source
-
-# A line number, the text as it was read, and its record; None stands for JSON yet to be parsed.
-Entry = tuple[int, str, Record | RecordError | None]
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_LINES = 30

@@ -17,6 +17,13 @@ _MAX_BOX_DEGREES = 2  # The boxes of large cities are up to about a degree acros
 _MALFORMED = (AttributeError, KeyError, IndexError, TypeError, ValueError, OverflowError)
 
 
+def may_be_among(records: list[Record], keys: set[str]) -> bool:
+    """False if `unpack` and `as_post` would leave all the records, with these keys, as they are."""
+    if not keys.isdisjoint({*_NOTICES, *_PAGE_KEYS, *_MARKS, "timestamp_ms"}):
+        return True
+    return "user" in keys and dict in {type(record.get("user")) for record in records}
+
+
 def unpack(record: Record) -> list[Record | Dropped]:
     """The tweets of a v2 response page, joined as twarc2 flattens them; else the record itself."""
     keys = record.keys()

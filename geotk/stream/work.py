@@ -1,7 +1,8 @@
 """One chunk's work: parse, check, process. It runs the same in this process or a worker."""
 
+import io
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
@@ -9,8 +10,8 @@ from typing import Generic, NamedTuple, TypeVar
 from geotk.errors import RecordError
 from geotk.records import Dropped, Outcome, Record, Unfinished, number_of
 from geotk.stream import jsonl, tweets
+from geotk.stream.chunks import Chunk, Entry, Json
 from geotk.stream.fields import ALIASES, add_standard_names, named_value
-from geotk.stream.readers import Chunk
 from geotk.stream.settings import Reading
 
 Value = TypeVar("Value")
@@ -50,7 +51,7 @@ class Result(Generic[Value]):
     value: Value
     tally: Tally
     rejects: list[Reject]
-    chars: int
+    bytes_read: int
 
 
 @dataclass(frozen=True)
@@ -65,25 +66,44 @@ class Work(Generic[Value]):
         records = self._sound_records(chunk, tally, rejects)
         tally.rejected = len(rejects)
         tally.read = len(records) + tally.rejected + tally.dropped.total()
-        return Result(self.process(records), tally, rejects, chunk.chars)
+        return Result(self.process(records), tally, rejects, chunk.bytes_read)
 
     def _sound_records(self, chunk: Chunk, tally: Tally, rejects: list[Reject]) -> list[Record]:
         records: list[Record] = []
         for name, entries in chunk.runs:
-            suspect = jsonl.has_long_integers(entry[1] for entry in entries)
-            for number, raw, parsed in entries:
-                try:
-                    exact = suspect and jsonl.has_long_integers([raw])
-                    found = tweets.unpack(_record(raw, parsed, exact))
-                    posts = [self._standard(item) for item in found if isinstance(item, dict)]
-                except RecordError as error:
-                    rejects.append(Reject(f"{name}:{number}: {error}", raw))
-                    if self.strict:
-                        return records
+            for entry in entries:
+                suspect = isinstance(entry[2], Json) and jsonl.has_long_integers(entry[1])
+                if entry[2] is Json.LINES and not suspect and (plain := self._plain(entry[1])):
+                    records += plain
                     continue
-                records += posts
-                if len(posts) < len(found):
-                    tally.dropped.update(item.reason for item in found if isinstance(item, Dropped))
+                for number, raw, parsed in _one_by_one(entry):
+                    try:
+                        exact = suspect and jsonl.has_long_integers(raw)
+                        found = tweets.unpack(_record(raw, parsed, exact))
+                        posts = [self._standard(item) for item in found if isinstance(item, dict)]
+                    except RecordError as error:
+                        rejects.append(Reject(f"{name}:{number}: {error}", raw))
+                        if self.strict:
+                            return records
+                        continue
+                    records += posts
+                    if len(posts) < len(found):
+                        tally.dropped.update(i.reason for i in found if isinstance(i, Dropped))
+        return records
+
+    def _plain(self, text: str) -> list[Record] | None:
+        """The records of many lines at once, if all are sound and none has to be reshaped."""
+        lines = text.removesuffix("\n").split("\n")
+        try:
+            if self.reading.fields or _need_reshaping([jsonl.decode(lines[0])]):
+                return None
+            records = list(map(jsonl.decode, lines))
+            if _need_reshaping(records):
+                return None
+            for record in records:
+                self.check(record)
+        except RecordError:
+            return None
         return records
 
     def _standard(self, record: Record) -> Record:
@@ -97,8 +117,22 @@ class Work(Generic[Value]):
         return post
 
 
-def _record(raw: str, parsed: Record | RecordError | None, exact: bool) -> Record:
-    if parsed is None:
+def _need_reshaping(records: list[Record]) -> bool:
+    keys = set[str]().union(*records)
+    return not keys.isdisjoint(ALIASES) or tweets.may_be_among(records, keys)
+
+
+def _one_by_one(entry: Entry) -> Iterator[Entry]:
+    if entry[2] is not Json.LINES:
+        yield entry
+        return
+    for number, line in enumerate(io.StringIO(entry[1], newline="\n"), entry[0]):
+        if line.strip():
+            yield number, line, Json.VALUE
+
+
+def _record(raw: str, parsed: Record | RecordError | Json | None, exact: bool) -> Record:
+    if parsed is None or isinstance(parsed, Json):
         return jsonl.decode(raw, exact)
     jsonl.check_raw(raw)
     if isinstance(parsed, RecordError):

@@ -1,7 +1,5 @@
 """Language identification for batches of texts."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geotk.records import Dropped, Outcome, Record, text_of
+from geotk.text.cleaning import NO_WORDS, own_words
 from geotk.text.language_codes import SAME_AS, UNDETERMINED, language_code
 
 MIN_CONFIDENCE = 0.5
-_MAX_CHARS = 4000  # More text than this changes no answer.
 _SHARPNESS = 2.0  # py3langid's own 1.0 leaves a quarter of ordinary posts under 0.5.
 # Rough shares of the world's online writing. They decide between languages on very short texts.
 _PRIORS = {
@@ -27,32 +25,17 @@ _PRIORS = {
 _OTHER_PRIOR = 0.02
 _RARE_PRIOR = 0.004  # For languages too small to have a two-letter code.
 
-_NOT_LANGUAGE = re.compile(r"https?://\S+|www\.\S+|@\w+|&\w{2,5};")
-_HASHTAG = re.compile(r"#\w+")
-
-
-class _Letters(dict[int, str]):
-    """A table for str.translate: letters in plain lower case, and a space for anything else."""
-
-    def __missing__(self, code: int) -> str:
-        char = chr(code)
-        is_letter = unicodedata.category(char)[0] in "LM" and not 0xFE00 <= code <= 0xFE0F
-        plain = unicodedata.normalize("NFKC", char).lower().replace("i̇", "i")
-        self[code] = plain if is_letter or char in "'’¿¡" else " "
-        return self[code]
-
-
-_LETTERS = _Letters()
-
 
 def identify(texts: Sequence[str], paper: bool = False) -> list[tuple[str, float]]:
     """Each text's likeliest language and its probability. `paper` is langid, label for label."""
     if not texts:
         return []
-    labels, probabilities = _langid(texts) if paper else _py3langid(texts)
-    best = probabilities.argmax(axis=1)
-    confidences = probabilities[np.arange(len(best)), best].astype(np.float64)
-    return list(zip(labels[best].tolist(), confidences.tolist(), strict=True))
+    labels, odds = _langid(texts) if paper else _py3langid(texts)
+    best = odds.argmax(axis=1)
+    confidences = odds[np.arange(len(best)), best] / np.maximum(odds.sum(axis=1), 1)
+    return list(
+        zip(labels[best].tolist(), confidences.astype(np.float64).round(4).tolist(), strict=True)
+    )
 
 
 def languages_of(records: Sequence[Record], default: str | None = None) -> list[str]:
@@ -68,62 +51,47 @@ def _langid(texts: Sequence[str]) -> tuple[NDArray[np.str_], NDArray[Any]]:
 
     model = load_model("langid")
     counts = model.counts([text.encode("utf-8", "surrogatepass") for text in texts])
-    return model.labels, _softmax(counts @ model.weights + model.bias)
+    return model.labels, _odds(counts @ model.weights + model.bias)
 
 
 def _py3langid(texts: Sequence[str]) -> tuple[NDArray[np.str_], NDArray[Any]]:
     from geotk.text.ngram_model import load_model
 
     model = load_model("py3langid")
-    cleaned = _unstretched(" " + " \n ".join(map(_words, texts)) + " ").encode().split(b"\n")
-    counts = model.counts(cleaned)
+    cleaned = own_words(texts)
+    # By feature, so that each row of weights is fetched from memory once.
+    counts = model.counts(cleaned).tocsc()
     counts.sum_duplicates()
     counts.data = np.log1p(counts.data)
-    lengths = np.array([len(text) for text in cleaned], np.float32)[:, None]
-    codes, merge, prior = _label_table()
-    probabilities = (
-        _softmax(counts @ model.weights * (_SHARPNESS / np.sqrt(lengths)) + prior) @ merge
-    )
-    probabilities[lengths[:, 0] == 2] = 0
-    return codes, probabilities
-
-
-def _words(text: str) -> str:
-    """The text's own words. Hashtags are often in another language, so they count only alone."""
-    text = _NOT_LANGUAGE.sub(" ", text[:_MAX_CHARS].removeprefix("RT "))
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
-    words = " ".join(_HASHTAG.sub(" ", text).translate(_LETTERS).split())
-    if len(words) < 7:
-        words = " ".join(text.translate(_LETTERS).split())
-    return words
-
-
-def _unstretched(text: str) -> str:
-    """No character more than twice in a row, as in "holaaaa"."""
-    codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
-    kept = np.ones(len(codes), bool)
-    kept[2:] = (codes[2:] != codes[1:-1]) | (codes[2:] != codes[:-2])
-    return codes[kept].tobytes().decode("utf-32-le")
+    lengths = np.array(list(map(len, cleaned)), np.float32)
+    codes, prior, varieties = _label_table()
+    scores = counts @ model.weights
+    scores *= (_SHARPNESS / np.sqrt(lengths))[:, None]
+    scores += prior
+    odds = _odds(scores)
+    for variety, language in varieties:
+        odds[:, language] += odds[:, variety]
+        odds[:, variety] = 0
+    odds[lengths == len(NO_WORDS)] = np.where(codes == UNDETERMINED, 1e-30, 0)
+    return codes, odds
 
 
 @cache
-def _label_table() -> tuple[NDArray[np.str_], NDArray[np.float32], NDArray[np.float32]]:
-    """Our codes, `und` first; which of them each of the model's labels adds to; labels' priors."""
+def _label_table() -> tuple[NDArray[np.str_], NDArray[np.float32], list[tuple[int, int]]]:
+    """For the model's labels: our codes, their priors, and which count towards an earlier one."""
     from geotk.text.ngram_model import load_model
 
-    labels = load_model("py3langid").labels.tolist()
-    own = [SAME_AS.get(label, label) for label in labels]
-    codes = np.array([UNDETERMINED, *sorted(set(own) - {UNDETERMINED})])
+    own = [SAME_AS.get(label, label) for label in load_model("py3langid").labels.tolist()]
     shares = {code: share for share, group in _PRIORS.items() for code in group.split()}
     priors = [shares.get(code, _OTHER_PRIOR if len(code) == 2 else _RARE_PRIOR) for code in own]
-    merge = (np.array(own)[:, None] == codes).astype(np.float32)
-    return codes, merge, np.log(priors).astype(np.float32)
+    varieties = [(i, own.index(code)) for i, code in enumerate(own) if own.index(code) < i]
+    return np.array(own), np.log(priors).astype(np.float32), varieties
 
 
-def _softmax(scores: NDArray[Any]) -> NDArray[Any]:
-    odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -60))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+def _odds(scores: NDArray[Any]) -> NDArray[Any]:
+    """Against each text's best label. The scores are overwritten."""
+    scores -= scores.max(axis=1, keepdims=True)
+    return np.asarray(np.exp(np.maximum(scores, -60, out=scores), out=scores))
 
 
 @dataclass(frozen=True)
@@ -152,7 +120,7 @@ class LanguageSplitter:
         found = identify([record["text"] for record in unknown], self.paper)
         for record, (lang, confidence) in zip(unknown, found, strict=True):
             record["lang"] = lang if confidence >= self.min_confidence else UNDETERMINED
-            record["lang_confidence"] = round(confidence, 4)
+            record["lang_confidence"] = confidence
         if not self.only:
             return list(records)
         other = Dropped("other language")

@@ -22,7 +22,7 @@ SAME_AS = {
     "ary": "ar",
     "zxx": UNDETERMINED,
 }
-_TWO_LETTER_CODES = frozenset(
+TWO_LETTER_CODES = frozenset(
     re.findall(
         "..",
         "aaabaeafakamanarasavayazbabebgbhbibmbnbobrbscacechcocrcscucvcydadedvdzeeeleneoeseteufaff"
@@ -45,7 +45,7 @@ def _code(tag: str) -> str | None:
     if not found:
         return None
     code = SAME_AS.get(found[1], found[1])
-    if code in _TWO_LETTER_CODES or code == UNDETERMINED:
+    if code in TWO_LETTER_CODES or code == UNDETERMINED:
         return code
     from babel import Locale
     from babel.core import get_global

@@ -12,7 +12,6 @@ from scipy.sparse import csr_array
 
 from geotk import home
 
-NAME = "language-id"
 _SEPARATOR = b"\xff"  # In no UTF-8 text, so in no n-gram: it resets the automaton.
 _ROW = 96
 _LEAD = 8  # More than the longest n-gram, which is all that a state remembers.
@@ -58,13 +57,13 @@ def folder() -> Path:
             for array in _ARRAYS:
                 np.save(target / f"{name}-{array}.npy", getattr(model, array))
 
-    return home.ensure(NAME, build)
+    return home.ensure(home.LANGUAGE_ID, build)
 
 
 @cache
 def load_model(name: str) -> NgramModel:
     paths = [folder() / f"{name}-{array}.npy" for array in _ARRAYS]
-    with home.loading(NAME):
+    with home.loading(home.LANGUAGE_ID):
         return NgramModel(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
 
 

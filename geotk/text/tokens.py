@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from itertools import chain
 
 import regex
 
@@ -13,9 +13,12 @@ from geotk.text.spelling import is_unspaced, normalise_arabic, script_of
 
 MIN_LENGTH = 3
 _MAX_LENGTH = 40
+_REMEMBERED = 200_000
 
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|@[a-z0-9_]+|&(?:amp|lt|gt|quot);")
 _MENTION = re.compile(r"@(?<![a-z0-9_]@)([a-z0-9_]+(?:\.[a-z0-9-]+\.[a-z0-9.-]*[a-z])?)")
+# The common case, which needs none of the rules: Latin or Cyrillic letters and nothing else.
+_PLAIN_WORD = re.compile(f"[a-zß-öø-ɏа-џ]{{{MIN_LENGTH},{_MAX_LENGTH}}}")
 _ASCII_TOKEN = re.compile(r"#?[a-z0-9_]+(?:'[a-z]+)?")
 _TOKEN = regex.compile(r"#?[\p{L}\p{M}\p{N}_\u200c]+(?:'\p{L}+)?")
 _SCRIPT_RUN = regex.compile(
@@ -35,6 +38,20 @@ _CHECK_IN = re.compile(
     r".*",
     re.MULTILINE,
 )
+# Every match has one of these, and they are found many times faster.
+_CHECK_IN_SIGNS = (
+    "m at",
+    "estoy en ",
+    "estou em ",
+    "checked in",
+    "i just ",
+    "just posted",
+    " de publi",
+    "saja mengirim",
+    "az önce",
+    "@ ",
+    "(at ",
+)
 
 
 def plain_text(texts: Iterable[str], keep_check_ins: bool = False) -> str:
@@ -46,6 +63,8 @@ def plain_text(texts: Iterable[str], keep_check_ins: bool = False) -> str:
 
 
 def _without_check_ins(text: str) -> str:
+    if not any(map(text.__contains__, _CHECK_IN_SIGNS)):
+        return text
     return "\n".join(
         line if len(line) > 1000 else _CHECK_IN.sub("", line) for line in text.split("\n")
     )
@@ -61,19 +80,29 @@ def tokens(text: str) -> list[str]:
     return found
 
 
-def count_words(found: Iterable[str], paper: bool = False, short: bool = False) -> dict[str, int]:
-    """Alphabetic words of three or more letters. The paper drops hashtags; we keep their words.
+@cache
+def word_finder(paper: bool = False, short: bool = False) -> Callable[[str], tuple[str, ...]]:
+    """From plain text to its alphabetic words of three or more letters.
 
-    `short` adds the likes of nj, 305 and l8r, which are often local.
+    The paper drops hashtags; we keep their words. `short` adds the likes of nj, 305 and l8r, which
+    are often local. Given a piece between spaces at a time, it remembers the common ones.
     """
-    counts: dict[str, int] = {}
-    for token, count in Counter(found).items():
-        for word in _words(token, paper) or (_short_words(token) if short else ()):
-            counts[word] = counts.get(word, 0) + count
-    return counts
+
+    @lru_cache(maxsize=_REMEMBERED)
+    def remembered(text: str) -> tuple[str, ...]:
+        found: list[str] = []
+        for token in tokens(text):
+            found += _words(token, paper) or (_short_words(token) if short else ())
+        return tuple(found)
+
+    def find(text: str) -> tuple[str, ...]:
+        if _PLAIN_WORD.fullmatch(text):
+            return (text,)
+        return () if _ADDRESS.fullmatch(text) else remembered(text)
+
+    return find
 
 
-@lru_cache(maxsize=500_000)
 def _words(token: str, paper: bool) -> tuple[str, ...]:
     if paper and (token[0] == "#" or "_" in token):
         return ()
@@ -81,9 +110,9 @@ def _words(token: str, paper: bool) -> tuple[str, ...]:
     parts = token.split("_") if paper else token.partition("'")[0].split("_")
     if token.isascii():
         return tuple(p for p in parts if MIN_LENGTH <= len(p) <= _MAX_LENGTH and p.isalpha())
-    if any(map(is_unspaced, token)):
+    if max(token) > "\u0e00" and any(map(is_unspaced, token)):  # Thai comes first of those.
         parts = _SCRIPT_RUN.findall(token)
-    return tuple(word for part in parts if part for word in _run_words(part))
+    return tuple(chain.from_iterable(map(_run_words, filter(None, parts))))
 
 
 def _short_words(token: str) -> tuple[str, ...]:
@@ -94,6 +123,7 @@ def _short_words(token: str) -> tuple[str, ...]:
     )
 
 
+@lru_cache(maxsize=_REMEMBERED // 2)
 def _run_words(run: str) -> list[str]:
     if not is_unspaced(run):
         word = normalise_arabic(run)

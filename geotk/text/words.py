@@ -69,7 +69,7 @@ def split_words(text: str, span: Span) -> list[Word]:
 def _words(text: str, span: Span) -> Iterator[Word]:
     for match in _WORD.finditer(text, span.start, span.end):
         if match.lastgroup is None:
-            yield Word(*match.span(), _plain(match[0]))
+            yield Word(*match.span(), form if (form := match[0]).isascii() else _plain(form))
         elif match.lastgroup == "hashtag":
             for part in _HASHTAG_PART.finditer(text, *match.span("hashtag")):
                 yield Word(*part.span(), _plain(part[0]), in_hashtag=True)
@@ -78,8 +78,6 @@ def _words(text: str, span: Span) -> Iterator[Word]:
 
 
 def _plain(word: str) -> str:
-    if word.isascii():
-        return word
     if _COMPATIBILITY_LETTER.search(word):
         return unicodedata.normalize("NFKC", word)
     return unicodedata.normalize("NFC", word).translate(_PLAIN_PUNCTUATION)

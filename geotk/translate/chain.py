@@ -30,6 +30,10 @@ class Chain:
     _engines: dict[str, Translator] = field(default_factory=dict)
     _scopes: dict[tuple[str, str], str | Untranslatable] = field(default_factory=dict)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Another process opens its own engines."""
+        return vars(self) | {"_engines": {}, "_scopes": {}}
+
     def annotate(self, records: list[Record]) -> list[Outcome]:
         """The `translate` command's work on a batch."""
         outcomes: list[Outcome] = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from geotk import home
+from geotk import hardware
 from geotk.neural.batching import by_length
 
 Tokens = list[str]
@@ -17,9 +17,7 @@ class Decoder:
     def __init__(self, folder: Path, beam: int, length_penalty: float, prefix: str = "") -> None:
         import ctranslate2
 
-        self._model = ctranslate2.Translator(
-            str(folder), compute_type="int8", inter_threads=home.cores(), intra_threads=1
-        )
+        self._model = ctranslate2.Translator(str(folder), **hardware.runtime(hardware.device()))
         self._settings = {"beam_size": beam, "length_penalty": length_penalty}
         self._prefix = [prefix] if prefix else []
 
@@ -38,7 +36,7 @@ class Decoder:
 
     def _run(self, sentences: Sequence[Tokens], **penalties: Any) -> list[Tokens]:
         lengths = list(map(len, sentences))
-        share = max(sum(lengths) // home.cores(), 64)  # Leave no core without a batch.
+        share = max(sum(lengths) // hardware.cores(), 64)  # Leave no core without a batch.
         pending: dict[int, Any] = {}
         for batch in by_length(lengths, min(_BATCH_TOKENS, share), slack=0.5):
             results = self._model.translate_batch(

@@ -16,6 +16,7 @@ ENGINES = {
     "libretranslate": "LibreTranslate",
     "apertium": "Apertium",
 }
+LOCAL = ("argos", "hub", "apertium")
 
 Plan = dict[str | None, list[str]]
 

@@ -17,7 +17,6 @@ from geotk.translate.translator import EngineSettings, Untranslatable
 
 log = logging.getLogger(__name__)
 
-PREFIX = "hub-"
 FALLBACK_MODEL = "google/flan-t5-base"
 # The languages in which FALLBACK_MODEL was measured to translate; see docs/benchmarks.md.
 FALLBACK_LANGUAGES = frozenset({"de", "es", "fr", "pt"})
@@ -74,14 +73,13 @@ def _stored(models: list[str]) -> list[str]:
 def stored_name(model: str) -> str:
     """A folder's conversion is named after its contents, so a retrained model is converted anew."""
     if not (folder := Path(model)).is_dir():
-        return PREFIX + folder_name(model)
+        return home.HUB_PREFIX + folder_name(model)
     files = [
         (path.name, path.stat().st_size, path.stat().st_mtime_ns)
         for path in sorted(folder.iterdir())
     ]
-    return (
-        f"{PREFIX}{folder.resolve().name}-{hashlib.sha256(ascii(files).encode()).hexdigest()[:8]}"
-    )
+    digest = hashlib.sha256(ascii(files).encode()).hexdigest()
+    return f"{home.HUB_PREFIX}{folder.resolve().name}-{digest[:8]}"
 
 
 def pull(model: str) -> Path:

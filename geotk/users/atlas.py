@@ -1,18 +1,18 @@
 """Place names spread over a model's cities, by the gazetteer alone."""
 
+from collections import defaultdict
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from geotk.geo.distance import distance_km
 from geotk.geo.matching import Candidate
 from geotk.geo.place import Kind
 from geotk.users.geography import Geography
-from geotk.users.linear import Floats
+from geotk.users.matrices import Floats, Sparse
+from geotk.users.numbering import Indices
 from geotk.users.place_names import places_named, places_of_profile
-from geotk.users.terms import Indices, Sparse
 
 _LOCAL_KM = 60
 
@@ -21,24 +21,25 @@ class Atlas:
     def __init__(self, geography: Geography, sizes: Floats) -> None:
         self._geography = geography
         self._sizes = sizes + 1e-6
-        self._countries = np.array([city.country for city in geography.cities], object)
-        self._regions = np.array([city.region for city in geography.cities], object)
+        self._members: dict[tuple[str | None, ...], list[int]] = defaultdict(list)
+        for number, city in enumerate(geography.cities):
+            self._members[city.country,].append(number)
+            self._members[city.country, city.region].append(number)
         self._name = lru_cache(maxsize=50_000)(lambda key: self._spread(places_named(key)))
 
     def _spread(self, found: list[Candidate]) -> tuple[Indices, Floats]:
         total = np.zeros(len(self._sizes))
         odds = 10.0 ** (0.7 * np.array([fit for _, fit in found]))
         for (place, _), weight in zip(found, odds, strict=True):
-            inside = self._countries == place.country
-            if place.kind is Kind.PROVINCE:
-                inside &= self._regions == place.region
-            if place.kind in (Kind.COUNTRY, Kind.PROVINCE) and inside.any():
-                total += weight * inside * self._sizes / self._sizes[inside].sum()
+            area = (place.country, place.region)[: 1 + (place.kind is Kind.PROVINCE)]
+            if place.kind in (Kind.COUNTRY, Kind.PROVINCE) and (inside := self._members.get(area)):
+                total[inside] += weight * self._sizes[inside] / self._sizes[inside].sum()
             elif place.kind is not Kind.COUNTRY:
-                km = distance_km(place.lat, place.lon, self._geography.lat, self._geography.lon)
-                if km.min() < 2 * _LOCAL_KM + place.radius_km:
-                    near = np.exp((km.min() - km) / (15 + place.radius_km / 4))
-                    total += weight * near / near.sum()
+                scale, reach = 15 + place.radius_km / 4, 2 * _LOCAL_KM + place.radius_km
+                close, km = self._geography.around(place.lat, place.lon, reach + 15 * scale)
+                if len(km) and km.min() < reach:
+                    near = np.exp((km.min() - km) / scale)
+                    total[close] += weight * near / near.sum()
         cities = np.flatnonzero(total > 0.002 * total.sum())
         return cities, total[cities] / (total.sum() or 1)
 

@@ -1,6 +1,6 @@
 """The default classifier: words, n-grams, place names and the mention graph, weighed together."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,13 +12,15 @@ from geotk.text.language_codes import UNDETERMINED
 from geotk.users.atlas import Atlas
 from geotk.users.classifier import Training, strongest
 from geotk.users.geography import Geography
-from geotk.users.linear import Floats, softmax
+from geotk.users.linear import softmax
+from geotk.users.matrices import Floats, row_numbers
 from geotk.users.network import Network, Outsiders, edges_of
-from geotk.users.selection import POOLED, folds
+from geotk.users.numbering import Hashes, Indices, hashes, numbered, positions
+from geotk.users.selection import POOLED
 from geotk.users.signals import Inputs, Signals
 from geotk.users.table import Labelled, UserTable
-from geotk.users.terms import Indices, hashes, numbered, positions, row_numbers
-from geotk.users.weighing import Weights, choices, fit_weights
+from geotk.users.text_tables import shared_words
+from geotk.users.weighing import Choices, Weights, choices, fit_weights
 
 _VALIDATION_USERS = 6000
 _BATCH_CELLS = 2**19
@@ -37,11 +39,8 @@ class Blend:
     def fit(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> "Blend":
         geography, table = Geography(data.cities), data.table
         sizes = np.bincount(data.labels, minlength=len(data.cities))
-        # A word that one user alone has written could identify them, and seldom recurs.
-        shared = np.flatnonzero(np.bincount(table.words.counts.indices) > 1)
-        inputs = Inputs.of(
-            table, table.words.counts[:, shared], Atlas(geography, sizes / sizes.sum())
-        )
+        atlas, shared = Atlas(geography, sizes / sizes.sum()), shared_words(table.words)
+        name_cities = atlas.names(table.names.vocabulary)
         langs, users = np.unique(table.langs, return_counts=True)
         own = (
             (users >= settings.min_users)
@@ -49,29 +48,37 @@ class Blend:
             & (langs != UNDETERMINED)
         )
         others = outsiders.edges if settings.use_mentions else None
-        held_out = []
-        for training, validation in folds(data, _VALIDATION_USERS):
+
+        def fit(data: Labelled, others: list[Hashes] | None) -> Signals:
+            return Signals.fit(data, shared, name_cities, geography, langs[own].tolist(), others)
+
+        def inputs_of(table: UserTable) -> Inputs:
+            return Inputs.of(table.compacted(), table.words.counts[:, shared], atlas)
+
+        def validate(training: Indices, validation: Indices) -> list[Choices]:
             # Held-out users lose their labels. They keep their links only if, as unlabelled users
             # were given, the users to be located are likely to have theirs in the graph too.
-            known = others and [*others, edges_of(table.rows(validation))]
-            fold = Signals.fit(
-                inputs.rows(training), data.labels[training], geography, langs[own].tolist(), known
-            )
-            for rows in np.array_split(
-                validation, -(-len(validation) * len(sizes) // _BATCH_CELLS)
-            ):
-                held_out.append(
-                    choices(dict(fold.scores(inputs.rows(rows), geography)), data.labels[rows])
-                )
-        signals = Signals.fit(inputs, data.labels, geography, langs[own].tolist(), others)
-        if held_out:
-            weights = fit_weights(held_out)
-        else:
-            weights = Weights.starting(
-                list(dict(signals.scores(inputs.rows(np.arange(1)), geography)))
-            )
+            held = data.rows(validation)
+            fold = fit(data.rows(training), others and [*others, edges_of(held.table)])
+            inputs, count = inputs_of(held.table), len(validation)
+            batches = np.array_split(np.arange(count), -(-count * len(sizes) // _BATCH_CELLS))
+            return [
+                choices(dict(fold.scores(inputs.rows(rows), geography)), held.labels[rows])
+                for rows in batches
+            ]
+
+        held_out = [batch for fold in data.folds(_VALIDATION_USERS) for batch in validate(*fold)]
+        fitted = fit_weights(held_out) if held_out else None
+        del held_out
+        signals = fit(data, others)
+        anyone = inputs_of(table.rows(np.arange(1)))
+        weights = fitted or Weights.starting(list(dict(signals.scores(anyone, geography))))
         words = [table.words.vocabulary[column] for column in shared]
         return cls(geography, words, signals, weights, _mention_counts(table, signals.network))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process builds its own caches."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def _columns(self) -> dict[str, int]:

@@ -6,10 +6,10 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from geotk.records import Record
-from geotk.users.linear import Floats
+from geotk.users.matrices import Floats
+from geotk.users.numbering import Indices
 from geotk.users.selection import MIN_USERS, Selector
 from geotk.users.table import Tabulator, UserTable
-from geotk.users.terms import Indices
 
 Method = Literal["blend", "nb", "logistic", "majority"]
 

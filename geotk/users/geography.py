@@ -1,5 +1,6 @@
 """How the model's cities lie to each other: who is near whom, and which form an area."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,7 +9,8 @@ from scipy import sparse
 
 from geotk.geo.city import City
 from geotk.geo.distance import EARTH_RADIUS_KM, unit_vectors
-from geotk.users.terms import Indices, Sparse, with_values
+from geotk.users.matrices import Floats, Sparse, with_values
+from geotk.users.numbering import Indices
 
 _SMOOTHING_KM = (100, 400)
 _AREA_KM = (200, 700)
@@ -17,8 +19,14 @@ _AREA_KM = (200, 700)
 class Geography:
     def __init__(self, cities: Sequence[City]) -> None:
         self.cities = cities
-        self.lat, self.lon = np.array([(city.lat, city.lon) for city in cities]).T
-        self._points = unit_vectors(self.lat, self.lon) * EARTH_RADIUS_KM
+        lat, lon = np.array([(city.lat, city.lon) for city in cities]).T
+        self._points = unit_vectors(lat, lon) * EARTH_RADIUS_KM
+
+    def around(self, lat: float, lon: float, km: float) -> tuple[Indices, Floats]:
+        """The cities within `km` of a point, and their distances."""
+        cosines = self._points @ unit_vectors(lat, lon) / EARTH_RADIUS_KM
+        close = np.flatnonzero(cosines >= math.cos(min(km / EARTH_RADIUS_KM, math.pi)))
+        return close, EARTH_RADIUS_KM * np.arccos(cosines[close].clip(-1, 1))
 
     def _within(self, km: float) -> Sparse:
         """The distances, through the globe, that are under `km`; 0 is stored as a small number."""

@@ -1,55 +1,74 @@
-"""Holding more records than fit in memory, and grouping them by user."""
+"""Bringing each user's rows together, however many there are and however they are mixed."""
 
-import heapq
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-Item = TypeVar("Item")
-Row = TypeVar("Row", bound=tuple[Any, ...])
+import numpy as np
+from numpy.typing import NDArray
 
-MAX_HELD_ROWS = 2_000_000  # About a gigabyte of posts.
-_GROUPS_PER_BLOCK = 500
+from geotk.users.spool import Spool
 
+Columns = dict[str, NDArray[Any]]
 
-class Spool(Generic[Item]):
-    """A list kept in an unnamed temporary file, which only this process can read or write."""
-
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._blocks = 0
-
-    def extend(self, items: list[Item]) -> None:
-        pickle.dump(items, self._file)
-        self._blocks += 1
-
-    def drain(self) -> Iterator[Item]:
-        with self._file as file:
-            file.seek(0)
-            for _ in range(self._blocks):
-                yield from pickle.load(file)
+MAX_HELD_ROWS = 500_000  # About 150 MB of posts.
+_SPOOLED_ROWS = 2_000
+_YIELDED_ROWS = 100_000
 
 
-def grouped(batches: Iterable[list[Row]], max_held: int = MAX_HELD_ROWS) -> Iterator[list[Row]]:
-    """Rows with the same first field, in the order that each was first seen."""
-    order: dict[Any, int] = {}
-    held: dict[int, list[Row]] = {}
-    spools: list[Spool[tuple[int, list[Row]]]] = []
+def rows_of(columns: Columns, rows: NDArray[Any] | slice) -> Columns:
+    return {name: column[rows] for name, column in columns.items()}
+
+
+def _sorted(parts: list[Columns]) -> Columns:
+    order = np.argsort(np.concatenate([part["user"] for part in parts]), kind="stable")
+    return {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
+
+
+class _Run:
+    """Rows sorted by user, which are read back a range of users at a time."""
+
+    def __init__(self, blocks: Iterator[Columns]) -> None:
+        self._blocks = blocks
+        self._block = next(blocks, None)
+
+    def before(self, user: int) -> Iterator[Columns]:
+        while self._block is not None and self._block["user"][-1] < user:
+            yield self._block
+            self._block = next(self._blocks, None)
+        if self._block is not None:
+            cut = self._block["user"].searchsorted(user)
+            yield rows_of(self._block, slice(cut))
+            self._block = rows_of(self._block, slice(cut, None))
+
+
+def grouped(batches: Iterable[Columns], max_held: int = MAX_HELD_ROWS) -> Iterator[Columns]:
+    """Blocks of whole users, in the order of their numbers; a user's rows keep their order."""
+    spool: Spool[Columns] = Spool()
+    runs: list[_Run] = []
+    held: list[Columns] = []
+    sizes = np.zeros(0, np.int64)
+
+    def sort_held() -> Columns:
+        nonlocal sizes
+        run = _sorted(held)
+        held.clear()
+        before, sizes = sizes, np.bincount(run["user"], minlength=len(sizes))
+        sizes[: len(before)] += before
+        return run
+
     count = 0
     for batch in batches:
-        for row in batch:
-            held.setdefault(order.setdefault(row[0], len(order)), []).append(row)
-        count += len(batch)
+        held.append(batch)
+        count += len(batch["user"])
         if count > max_held:
-            spools.append(Spool())
-            groups = sorted(held.items())
-            for start in range(0, len(groups), _GROUPS_PER_BLOCK):
-                spools[-1].extend(groups[start : start + _GROUPS_PER_BLOCK])
-            held, count = {}, 0
-            del groups
-    runs = [*(spool.drain() for spool in spools), iter(sorted(held.items()))]
-    for _, parts in groupby(heapq.merge(*runs, key=itemgetter(0)), key=itemgetter(0)):
-        yield [row for _, rows in parts for row in rows]
+            run, first = sort_held(), len(spool)
+            for start in range(0, count, _SPOOLED_ROWS):
+                spool.append(rows_of(run, slice(start, start + _SPOOLED_ROWS)))
+            runs.append(_Run(map(spool.__getitem__, range(first, len(spool)))))
+            count = 0
+            del run
+    if count:
+        runs.append(_Run(iter([sort_held()])))
+    blocks = np.cumsum(sizes) // _YIELDED_ROWS
+    for end in (np.flatnonzero(np.diff(blocks, append=-1)) + 1).tolist():
+        yield _sorted([part for run in runs for part in run.before(end)])

@@ -9,7 +9,7 @@ from typing import Literal
 from geotk.errors import RecordError
 from geotk.geo.city import city_of
 from geotk.records import Dropped, Outcome, Record, number_of, user_of
-from geotk.users.grouping import Spool
+from geotk.users.spool import Spool
 
 
 def share_of(user: str, purpose: str) -> float:
@@ -42,10 +42,10 @@ class Holdout:
 
     def stratified(self, batches: Iterable[list[Record]]) -> Iterator[Outcome]:
         """Take the same share of each city's users, which needs them all in hand."""
-        spool: Spool[Record] = Spool()
+        spool: Spool[list[Record]] = Spool()
         strata: dict[str, set[str]] = defaultdict(set)
         for batch in batches:
-            spool.extend(batch)
+            spool.append(batch)
             for record in batch:
                 if self._posts(record) >= self.min_posts:
                     strata[getattr(city_of(record), "id", "")].add(user_of(record))
@@ -53,7 +53,9 @@ class Holdout:
         for city, users in strata.items():
             count = int(self.fraction * len(users) + share_of(city, "rounding"))
             drawn.update(sorted(users, key=lambda user: share_of(user, "holdout"))[:count])
-        return (self._outcome(record, user_of(record) in drawn) for record in spool.drain())
+        return (
+            self._outcome(record, user_of(record) in drawn) for batch in spool for record in batch
+        )
 
     def _posts(self, record: Record) -> float:
         """A user with a record for each language is judged on all of them, to stay in one part."""

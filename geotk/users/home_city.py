@@ -6,47 +6,19 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from geotk.geo.city import City
-from geotk.geo.partition import Partition
-from geotk.records import (
-    Dropped,
-    Outcome,
-    Record,
-    number_of,
-    optional_text,
-    point_fault,
-    text_of,
-    user_of,
-)
-from geotk.text.language import MIN_CONFIDENCE, identify
-from geotk.text.language_codes import UNDETERMINED, language_code
-from geotk.users.grouping import grouped
+from geotk.geo.partition import NO_CITY, Partition
+from geotk.records import Dropped, Outcome, Record, number_of
+from geotk.text.language_codes import UNDETERMINED
+from geotk.users.grouping import Columns, grouped, rows_of
+from geotk.users.numbering import Indices, Numbering
+from geotk.users.posts import PROFILE, Posts, check_post, read_posts
 
 MAX_TEXTS = 5000
-_FULL_VOTE_CHARS = 80
-
-
-class Post(NamedTuple):
-    user: str
-    text: str
-    lang: str
-    vote: float  # How much the post says about its author's language.
-    point: tuple[float, float] | None
-    city: City | None
-    handle: str | None
-    location: str | None
-    fault: str | None  # Why its coordinates are no geotag.
-
-
-def check_post(record: Record) -> None:
-    user_of(record)
-    text_of(record)
-    optional_text(record, "handle")
-    optional_text(record, "location")
 
 
 @dataclass(frozen=True)
@@ -64,124 +36,127 @@ class HomeCities:
         number_of(record, "lat")
         number_of(record, "lon")
 
-    def read(self, records: list[Record]) -> list[Post]:
-        geotags = [_geotag(record) if self.partition else None for record in records]
-        points = [geotag if isinstance(geotag, tuple) else None for geotag in geotags]
-        located: Iterator[City | None] = iter(())
-        if self.partition and any(points):
-            located = iter(self.partition.locate(*np.array([p for p in points if p]).T))
-        return [
-            Post(
-                str(record["user"]),
-                record["text"],
-                lang,
-                confidence * min(len(record["text"]) + 1, _FULL_VOTE_CHARS),
-                point,
-                point and next(located),
-                record.get("handle"),
-                record.get("location"),
-                geotag if isinstance(geotag, str) else None,
-            )
-            for record, point, geotag, (lang, confidence) in zip(
-                records, points, geotags, self._languages(records), strict=True
-            )
-        ]
+    def read(self, records: list[Record]) -> Posts:
+        return read_posts(records, self.partition, self.paper)
 
-    def _languages(self, records: list[Record]) -> list[tuple[str, float]]:
-        codes = [language_code(record.get("lang")) for record in records]
-        unknown = [record["text"] for record, code in zip(records, codes, strict=True) if not code]
-        found = iter(identify(unknown, self.paper))
-        languages = []
-        for record, code in zip(records, codes, strict=True):
-            lang, confidence = (code, record.get("lang_confidence")) if code else next(found)
-            confidence = (
-                round(confidence, 4) if type(confidence) is float and 0 < confidence < 1 else 1.0
-            )
-            languages.append(
-                (lang if code or confidence >= MIN_CONFIDENCE else UNDETERMINED, confidence)
-            )
-        return languages
-
-    def users(self, batches: Iterable[list[Post]], notes: Counter[str]) -> Iterator[Outcome]:
+    def users(self, batches: Iterable[Posts], notes: Counter[str]) -> Iterator[Outcome]:
         """Users in the order of their first posts. Posts left out are counted in `notes`."""
-        for posts in grouped(batches):
-            notes.update(post.fault for post in posts if post.fault)
+        numbering = Numbering()
+
+        def numbered() -> Iterator[Columns]:
+            for batch in batches:
+                notes.update(batch.faults)
+                yield batch.columns | {"user": numbering.numbers(batch.users)}
+
+        names: list[str] = []
+        for posts in grouped(numbered()):
+            names = names or numbering.take_keys()
+            first, last = posts["user"][[0, -1]]
+            profiles = [{"user": name} for name in names[first : last + 1]]
+            posts["user"] -= first
+            for field in PROFILE:
+                given = np.flatnonzero(posts[field])
+                for user, value in zip(posts["user"][given], posts[field][given], strict=True):
+                    profiles[user][field] = value
             if self.paper:
-                notes["posts with no geotag"] += sum(post.point is None for post in posts)
-            usable = [post for post in posts if post.point] if self.paper else posts
-            distinct: dict[str, Post] = {}
-            for post in usable:
-                if post.text not in distinct or (post.point and not distinct[post.text].point):
-                    distinct[post.text] = post
-            notes["duplicate posts"] += len(usable) - len(distinct)
-            by_language: dict[str | None, list[Post]] = {}
-            for post in distinct.values():
-                by_language.setdefault(
-                    post.lang if self.per_language or self.paper else None, []
-                ).append(post)
-            profile = {
-                name: value
-                for post in posts
-                for name in ("handle", "location")
-                if (value := getattr(post, name))
-            }
-            if not usable:
-                yield Dropped("user with no geotag")
-            for group in by_language.values():
-                user = self._user(group, notes)
-                if isinstance(user, dict) and len(by_language) > 1:
-                    user["user_geotagged"] = sum(bool(post.point) for post in distinct.values())
-                yield user | profile if isinstance(user, dict) else user
+                untagged = np.isnan(posts["lat"])
+                notes["posts with no geotag"] += int(untagged.sum())
+                posts = rows_of(posts, ~untagged)
+                lost = len(profiles) - len(np.unique(posts["user"]))
+                yield from [Dropped("user with no geotag")] * lost
+            distinct = _distinct(posts)
+            notes["duplicate posts"] += len(posts["user"]) - len(distinct)
+            if len(distinct):
+                yield from self._records(rows_of(posts, distinct), profiles, notes)
 
-    def _user(self, posts: list[Post], notes: Counter[str]) -> Outcome:
-        tagged = [post for post in posts if post.point]
-        # Counter keeps first-seen order among equals, which is the paper's rule for ties.
-        home = Counter(post.city for post in tagged).most_common(1)[0][0] if tagged else None
-        if home is None and self.partition and not self.keep_unresolved:
-            return Dropped("user with no home city" if tagged else "user with no geotag")
-        texts = [post.text for post in posts]
-        user: Record = {"user": posts[0].user, "lang": _main_language(posts)}
-        if self.partition:
-            lat, lon = _centre([post.point for post in tagged if post.point and post.city == home])
-            user |= {"city": home and home._asdict(), "lat": lat, "lon": lon}
-        user["n_posts"] = len(posts)
-        if self.partition:
-            user["n_geotagged"] = len(tagged)
-        notes["posts past --max-texts"] += max(len(texts) - self.max_texts, 0)
-        user["texts"] = _sample(texts, self.max_texts)
-        return user
-
-
-def _geotag(record: Record) -> tuple[float, float] | str | None:
-    """The post's point, or what is wrong with the coordinates that it has."""
-    lat, lon = number_of(record, "lat"), number_of(record, "lon")
-    if lat is None or lon is None:
-        return "posts with empty or NaN coordinates" if "lat" in record or "lon" in record else None
-    if fault := point_fault(lat, lon) or ("coordinates (0, 0)" if lat == lon == 0 else None):
-        return f"posts with {fault}"
-    return lat, lon
+    def _records(
+        self, posts: Columns, profiles: list[Record], notes: Counter[str]
+    ) -> Iterator[Outcome]:
+        langs, tagged = posts["lang"].view(np.uint32), ~np.isnan(posts["lat"])
+        groups, firsts = _pairs(posts["user"], langs * (self.per_language or self.paper))
+        owners, count = posts["user"][firsts], len(firsts)
+        known = posts["lang"] != UNDETERMINED.encode()
+        main = _commonest(groups[known], langs[known], posts["vote"][known], count, 0)
+        homes = _commonest(groups[tagged], posts["city"][tagged], None, count, NO_CITY)
+        at_home = tagged & (posts["city"] == homes[groups])
+        centres = _centres(groups[at_home], posts["lat"][at_home], posts["lon"][at_home], count)
+        geotagged = np.bincount(groups[tagged], minlength=count)
+        totals = np.where(np.bincount(owners) > 1, np.bincount(owners, geotagged), -1).astype(int)
+        texts = posts["text"][np.argsort(groups, kind="stable")].tolist()
+        ends = np.cumsum(np.bincount(groups))
+        columns = (owners, main.view("S4").astype(str), homes, geotagged, totals[owners], ends)
+        start = 0
+        for centre, owner, lang, home, located, total, end in zip(
+            centres, *(column.tolist() for column in columns), strict=True
+        ):
+            own, start = texts[start:end], end
+            user: Record = {"user": profiles[owner]["user"], "lang": lang or UNDETERMINED}
+            if not self.partition:
+                user["n_posts"] = len(own)
+            elif home != NO_CITY or self.keep_unresolved:
+                user["city"] = None if home == NO_CITY else self.partition.city(home)._asdict()
+                user["lat"], user["lon"] = centre
+                user["n_posts"], user["n_geotagged"] = len(own), located
+            else:
+                yield Dropped("user with no home city" if located else "user with no geotag")
+                continue
+            if len(own) > self.max_texts:
+                notes["posts past --max-texts"] += len(own) - self.max_texts
+                own = _sample(own, self.max_texts)
+            user["texts"] = own
+            if total >= 0:
+                user["user_geotagged"] = total
+            yield user | profiles[owner]
 
 
-def _main_language(posts: list[Post]) -> str:
-    votes: dict[str, float] = {}
-    for post in posts:
-        if post.lang != UNDETERMINED:
-            votes[post.lang] = votes.get(post.lang, 0) + post.vote
-    return max(votes, key=votes.__getitem__, default=UNDETERMINED)
+def _pairs(one: NDArray[Any], other: NDArray[Any]) -> tuple[Indices, Indices]:
+    """Each row's pair of values, numbered in the order they first come, and those first rows."""
+    keys = one.astype(np.int64) << 33 | (other.astype(np.int64) + 1)
+    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return np.argsort(order)[numbers], firsts[order]
 
 
-def _centre(points: list[tuple[float, float]]) -> tuple[float | None, float | None]:
-    if not points:
-        return None, None
-    first = points[0][1]
-    lon = first + sum(math.remainder(lon - first, 360) for _, lon in points) / len(points)
-    return round(sum(lat for lat, _ in points) / len(points), 5), round(math.remainder(lon, 360), 5)
+def _distinct(posts: Columns) -> Indices:
+    """A row for each text of each user: its first with a geotag, else its first."""
+    texts, firsts = _pairs(posts["user"], Numbering().numbers(posts["text"].tolist()))
+    tagged = np.flatnonzero(~np.isnan(posts["lat"]))
+    located, earliest = np.unique(texts[tagged], return_index=True)
+    firsts[located] = tagged[earliest]
+    return firsts
+
+
+def _commonest(
+    groups: Indices, values: NDArray[Any], weights: NDArray[Any] | None, count: int, default: int
+) -> NDArray[Any]:
+    """Each group's value with the most weight. A tie goes to the first, as in the paper."""
+    pairs, firsts = _pairs(groups, values)
+    ranked = firsts[np.argsort(-np.bincount(pairs, weights), kind="stable")]
+    present, best = np.unique(groups[ranked], return_index=True)
+    chosen = np.full(count, default, values.dtype)
+    chosen[present] = values[ranked[best]]
+    return chosen
+
+
+def _centres(
+    groups: Indices, lat: NDArray[Any], lon: NDArray[Any], count: int
+) -> Iterator[tuple[float | None, float | None]]:
+    """Longitudes are measured from each group's first, so that the date line is no seam."""
+    present, firsts = np.unique(groups, return_index=True)
+    origins = np.zeros(count)
+    origins[present] = lon[firsts]
+    east = lon - origins[groups]
+    east -= 360 * np.rint(east / 360)
+    sums = (np.bincount(groups, values, count).tolist() for values in (None, lat, east))
+    for origin, size, north, across in zip(origins.tolist(), *sums, strict=True):
+        if size:
+            yield round(north / size, 5), round(math.remainder(origin + across / size, 360), 5)
+        else:
+            yield None, None
 
 
 def _sample(texts: list[str], size: int) -> list[str]:
     """The texts with the smallest hashes, in their order: the same whatever order they came in."""
-    if len(texts) <= size:
-        return texts
     kept = set(heapq.nsmallest(size, texts, key=_digest))
     return [text for text in texts if text in kept]
 

@@ -1,19 +1,22 @@
 """Classifiers that are linear in word counts: naive Bayes, logistic regression, the majority."""
 
+import logging
 import warnings
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from geotk.users.terms import Indices, Sparse, membership, scale_rows, with_values
+from geotk.users.city_words import CityWords
+from geotk.users.matrices import Floats, Sparse, dense_product, row_blocks, scale_rows, with_values
+from geotk.users.numbering import Indices
 
-Floats = NDArray[np.floating[Any]]
+log = logging.getLogger(__name__)
 
-_DENSE_CELLS = 2**24
-LOGISTIC_CELLS = 2**22  # Its weights are dense, and its optimiser keeps twenty copies.
+# Logistic regression is dense: its optimiser keeps twenty copies of the weights, and a probability
+# for each user and city.
+LOGISTIC_CELLS = 2**22
+_LOGISTIC_SCORES = 2**26
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Linear:
     def scores(self, counts: Sparse) -> Floats:
         features = self.features(counts).astype(np.float64)
         sums = np.outer(features.sum(axis=1), self.per_word)
-        return np.asarray((features @ self.weights).toarray() + sums + self.bias)
+        return np.asarray(dense_product(features, self.weights) + sums + self.bias)
 
 
 def _normalised(counts: Sparse) -> Sparse:
@@ -40,41 +43,36 @@ def _normalised(counts: Sparse) -> Sparse:
     return scale_rows(logs, 1 / np.sqrt(np.maximum((logs * logs).sum(axis=1), 1e-9)))
 
 
-def fit_majority(counts: Sparse, labels: Indices) -> Linear:
+def fit_majority(labels: Indices) -> Linear:
     cities, sizes = np.unique(labels, return_counts=True)
-    weights = sparse.csr_array((counts.shape[1], len(cities)))
+    weights = sparse.csr_array((0, len(cities)))
     return Linear(cities, weights, np.zeros(len(cities)), np.log(sizes / sizes.sum()))
 
 
-def fit_naive_bayes(counts: Sparse, labels: Indices) -> Linear:
-    """scikit-learn's multinomial naive Bayes, fitted a block of cities at a time.
+def fit_naive_bayes(words: CityWords, cities: Indices) -> Linear:
+    """Multinomial naive Bayes with add-one smoothing, as scikit-learn has it, but sparse.
 
     Every word that a city never used has the same probability there, so only the others are kept.
     """
-    from sklearn.naive_bayes import MultinomialNB
-
-    cities, numbers, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    totals = (membership(numbers, len(cities)).T.tocsr() @ counts).astype(np.float64)
-    step = max(_DENSE_CELLS // counts.shape[1], 1)
-    blocks, floors = [], []
-    for start in range(0, len(cities), step):
-        block = totals[start : start + step]
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # One row for each class looks like regression to it.
-            logs = MultinomialNB().fit(block, np.arange(block.shape[0])).feature_log_prob_
-        logs = logs[: block.shape[0]]  # It gives two rows for a single class.
-        floors.append(logs.min(axis=1))
-        blocks.append(sparse.csr_array(logs - floors[-1][:, None]))
-    weights = sparse.vstack(blocks).T.tocsr()
-    return Linear(cities, weights, np.concatenate(floors), np.log(sizes / sizes.sum()))
+    uses = with_values(words.tallies, words.tallies.data.real.copy())[:, cities]
+    totals = sum(np.bincount(b.indices, b.data, len(cities)) for _, b in row_blocks(uses))
+    np.log1p(uses.data, out=uses.data)
+    sizes = words.sizes[cities]
+    return Linear(cities, uses, -np.log(totals + len(words)), np.log(sizes / sizes.sum()))
 
 
-def fit_logistic(counts: Sparse, labels: Indices) -> Linear:
+def fit_logistic(words: CityWords, cities: Indices) -> Linear:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
+    rows = np.flatnonzero(np.isin(words.data.labels, cities))
+    if len(rows) > (most := _LOGISTIC_SCORES // len(cities)):
+        log.info("logistic learns from a sample where users are many; nb and blend use them all")
+        rows = rows[np.argsort(words.data.lots[rows])[:most]]
+    data = words.data.rows(rows)
+    counts, labels = data.table.words.counts[:, words.columns], data.labels
     if len(np.unique(labels)) < 2:
-        return fit_majority(counts, labels)
+        return replace(fit_majority(labels), weights=sparse.csr_array((len(words), 1)))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.simplefilter("ignore", UserWarning)

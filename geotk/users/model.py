@@ -15,9 +15,9 @@ from geotk.text.language_codes import UNDETERMINED
 from geotk.users.blend import Blend
 from geotk.users.classifier import Classifier, Method, Training
 from geotk.users.network import Outsiders
+from geotk.users.numbering import Indices, hashes
 from geotk.users.per_language import PerLanguage
 from geotk.users.table import Labelled, Tabulator
-from geotk.users.terms import Indices, hashes
 
 _FORMAT = "geotk-users"
 
@@ -34,7 +34,7 @@ class UserModel:
 
     @classmethod
     def train(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> "UserModel":
-        labelled = data if (data.labels >= 0).all() else data.rows(np.flatnonzero(data.labels >= 0))
+        labelled = data.with_homes()
         if not len(labelled.labels):
             raise GeotkError("there are no users with a home city to train on")
         classifier: Classifier

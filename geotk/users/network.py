@@ -8,24 +8,24 @@ from scipy import sparse
 
 from geotk.records import Record, optional_text, strings_of, text_of, user_of
 from geotk.text import tokens
-from geotk.users.linear import Floats
-from geotk.users.table import UserTable, handle_of
-from geotk.users.terms import (
-    Indices,
+from geotk.users.matrices import (
+    Floats,
     Sparse,
-    hashes,
     membership,
-    positions,
     presence,
+    row_blocks,
     row_numbers,
     scale_rows,
+    used_columns,
+    with_values,
 )
-
-Hashes = NDArray[np.uint64]
+from geotk.users.numbering import Hashes, Indices, hashes, positions
+from geotk.users.table import UserTable, handle_of
 
 # An account that many people mention is a celebrity, and says nothing about where they live.
 _CELEBRITY_LINKS = 20
 _STEPS = 12
+_BLOCK_LINKS = 2**20
 _LEAST_SHARE = 0.02
 
 
@@ -55,10 +55,9 @@ class Outsiders:
 
 
 def edges_of(table: UserTable) -> Hashes:
-    counts = table.mentions.counts
-    used, columns = np.unique(counts.indices, return_inverse=True)
-    mentioned = hashes(table.mentions.vocabulary[column] for column in used)[columns]
-    return np.stack([hashes(table.handles)[row_numbers(counts)], mentioned], axis=1)
+    mentions = table.mentions.compacted()
+    mentioned = hashes(mentions.vocabulary)[mentions.counts.indices]
+    return np.stack([hashes(table.handles)[row_numbers(mentions.counts)], mentioned], axis=1)
 
 
 @dataclass(frozen=True)
@@ -79,11 +78,14 @@ class Network:
         accounts, numbers = np.unique(np.concatenate([handles, edges.ravel()]), return_inverse=True)
         own = np.full(len(accounts), -1)
         own[numbers[: len(handles)]] = labels
-        source, target = numbers[len(handles) :].reshape(-1, 2).T
+        source, target = numbers[len(handles) :].astype(np.int32).reshape(-1, 2).T
+        del edges, numbers
         apart = source != target
         shape = (len(accounts), len(accounts))
         mentions = presence(
-            sparse.csr_array((np.ones(apart.sum()), (source[apart], target[apart])), shape)
+            sparse.csr_array(
+                (np.ones(apart.sum(), np.float32), (source[apart], target[apart])), shape
+            )
         )
         ordinary = mentions.sum(axis=0) <= _CELEBRITY_LINKS
         mentions = (mentions @ sparse.diags_array(ordinary.astype(np.float32))).tocsr()
@@ -116,12 +118,18 @@ class Network:
         """For each user and city: direct contacts, contacts in common, and those further off."""
         mentioned = self.mentioned(table)
         own = membership(positions(self.accounts, hashes(table.handles)), len(self.accounts))
-        through = mentioned @ sparse.diags_array(1 / np.maximum(self.links, 1))
+        through = with_values(mentioned, mentioned.data / self.links[mentioned.indices].clip(1))
         return {
-            "contacts": mentioned @ self.homes + own @ self.contacts,
-            "shared": through @ self.contacts,
-            "spread": presence(mentioned) @ self.spread + own @ self.spread,
+            "contacts": _product(mentioned, self.homes) + _product(own, self.contacts),
+            "shared": _product(through, self.contacts),
+            "spread": _product(presence(mentioned), self.spread) + _product(own, self.spread),
         }
+
+
+def _product(accounts: Sparse, known: Sparse) -> Sparse:
+    """In time that follows the few accounts that are named, not all that are known."""
+    used, accounts = used_columns(accounts)
+    return accounts @ known[used]
 
 
 def _propagate(graph: Sparse, homes: Sparse, is_labelled: NDArray[np.bool_]) -> Sparse:
@@ -131,8 +139,13 @@ def _propagate(graph: Sparse, homes: Sparse, is_labelled: NDArray[np.bool_]) -> 
     mean = scale_rows(heard.tocsr(), 1 / np.maximum(heard.sum(axis=1), 1))
     beliefs = spread = homes
     for _ in range(_STEPS):
-        spread = mean @ beliefs
-        spread.data[spread.data < _LEAST_SHARE] = 0
-        spread.eliminate_zeros()
+        blocks = row_blocks(mean, _BLOCK_LINKS)
+        spread = sparse.vstack([_pruned(block @ beliefs) for _, block in blocks], format="csr")
         beliefs = homes + scale_rows(spread, ~is_labelled)
     return spread
+
+
+def _pruned(shares: Sparse) -> Sparse:
+    shares.data[shares.data < _LEAST_SHARE] = 0
+    shares.eliminate_zeros()
+    return shares.astype(np.float32)

@@ -4,30 +4,32 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from geotk.errors import GeotkError
 from geotk.records import Record
+from geotk.users.city_words import CityWords
 from geotk.users.classifier import Training, strongest
 from geotk.users.linear import (
     LOGISTIC_CELLS,
-    Floats,
     Linear,
     fit_logistic,
     fit_majority,
     fit_naive_bayes,
     softmax,
 )
-from geotk.users.selection import POOLED, folds, in_rich_cities, languages
+from geotk.users.matrices import Floats, Sparse
+from geotk.users.numbering import Indices, numbered
+from geotk.users.selection import POOLED, languages
 from geotk.users.table import Labelled, UserTable
-from geotk.users.terms import Indices, Sparse, numbered
 
 log = logging.getLogger(__name__)
 
-_FITS = {"nb": fit_naive_bayes, "logistic": fit_logistic, "majority": fit_majority}
-_SHARPNESSES = np.geomspace(0.01, 30, 60)
+_FITS = {"nb": fit_naive_bayes, "logistic": fit_logistic}
+_SHARPNESSES = np.geomspace(0.01, 30, 40)
 _CALIBRATION_USERS = 1000
 
 
@@ -51,42 +53,46 @@ class WordModel:
         return np.asarray(scores / np.sqrt(1 + counts.sum(axis=1))[:, None])
 
 
-def fit_words(data: Labelled, settings: Training) -> WordModel | None:
+def majority_model(data: Labelled) -> WordModel:
+    return WordModel([], fit_majority(data.labels), len(data.labels))
+
+
+def fit_words(words: CityWords, settings: Training) -> WordModel | None:
     """None if the thresholds leave no city."""
-    counts, labels = data.table.words.counts, data.labels
-    if settings.method == "majority":
-        return WordModel([], fit_majority(counts[:, :0], labels), len(labels))
-    if data.preselected:
-        columns = np.argsort(-np.bincount(counts.indices, minlength=counts.shape[1]), kind="stable")
-        columns = columns[: len(np.unique(counts.indices))]
+    if words.data.preselected:
+        words = words.take(np.argsort(-words.users, kind="stable")[: np.count_nonzero(words.users)])
     else:
-        columns = settings.selector.select(data).columns
-    rows = in_rich_cities(counts[:, columns], labels, settings.selector.min_city_words)
-    if not len(columns) or not len(rows):
+        words = settings.selector.select(words)[0]
+    cities = words.rich_cities(settings.selector.min_city_words)
+    if not len(words) or not len(cities):
         return None
     if settings.method == "logistic":
-        columns = columns[: LOGISTIC_CELLS // len(np.unique(labels[rows]))]
-    linear = _FITS[settings.method](counts[rows][:, columns], labels[rows])
-    return WordModel([data.table.words.vocabulary[column] for column in columns], linear, len(rows))
+        words = words.take(slice(LOGISTIC_CELLS // len(cities)))
+    linear = _FITS[settings.method](words, cities)
+    return WordModel(words.spellings(), linear, int(words.sizes[cities].sum()))
 
 
 def _fit_calibrated(data: Labelled, settings: Training) -> WordModel | None:
     """With the sharpness and ceiling at which confidence best predicts held-out accuracy."""
     if settings.method == "majority":
-        return fit_words(data, settings)
+        return majority_model(data)
+    words = settings.selector.count(data)
     if not data.preselected:
-        settings = replace(settings, selector=settings.selector.fixed(data))
-    if not (model := fit_words(data, settings)):
-        return None
+        settings = replace(settings, selector=settings.selector.fixed(words))
     tempered, right = [], []
-    for training, validation in folds(data, _CALIBRATION_USERS):
-        if fitted := fit_words(data.rows(training), settings):
-            scores = fitted.tempered(data.table.words.rows(validation).over(fitted.columns))
-            tempered.append(scores)
-            right += [*(fitted.linear.cities[scores.argmax(axis=1)] == data.labels[validation])]
+    for fold, held in words.folds(_CALIBRATION_USERS):
+        if fitted := fit_words(fold, settings):
+            scores = fitted.tempered(held.table.words.over(fitted.columns))
+            right += [*(fitted.linear.cities[scores.argmax(axis=1)] == held.labels)]
+            tempered.append((scores - scores.max(axis=1, keepdims=True)).astype(np.float32))
+        del fold, fitted
+    if not (model := fit_words(words, settings)):
+        return None
     trials = [(np.inf, 1.0, model.users / len(data.labels))]
-    for sharpness in _SHARPNESSES if right else ():
-        sure = np.concatenate([softmax(sharpness * scores).max(axis=1) for scores in tempered])
+    for sharpness in _SHARPNESSES.tolist() if right else ():
+        sure = np.concatenate(
+            [1 / np.exp(np.maximum(sharpness * s, -40)).sum(axis=1) for s in tempered]
+        ).astype(float)
         ceiling = float(np.clip(sure @ right / (sure @ sure), 0.01, 1))
         trials.append((np.mean((ceiling * sure - right) ** 2), float(sharpness), ceiling))
     _, sharpness, ceiling = min(trials)
@@ -102,7 +108,7 @@ class PerLanguage:
     def fit(cls, data: Labelled, settings: Training) -> "PerLanguage":
         models: dict[str, WordModel] = {}
         minimum = f"--min-city-words {settings.selector.min_city_words}"
-        for lang, own in (*languages(data, settings.min_users), (POOLED, data)):
+        for lang, own in chain(languages(data, settings.min_users), [(POOLED, data)]):
             if (
                 lang == POOLED
                 and len(models) == 1

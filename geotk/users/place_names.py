@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import chain
-from operator import add
+from itertools import chain, filterfalse
+from operator import add, itemgetter
 
 from geotk.geo.containment import contains
 from geotk.geo.gazetteer import load_gazetteer
@@ -13,6 +13,7 @@ from geotk.geo.matching import Candidate, candidates
 from geotk.geo.place import Form, Kind
 from geotk.text.language_codes import UNDETERMINED
 from geotk.text.spelling import is_unspaced, name_key
+from geotk.text.tokens import tokens
 
 _MAIN_PROMINENCE, _OTHER_PROMINENCE = 4.0, 5.5
 _LONGEST_UNSPACED_NAME = 8
@@ -27,25 +28,27 @@ def _keys() -> frozenset[str]:
     return frozenset(key for key in keys if len(key) > 1 + key.isascii())
 
 
-@lru_cache(maxsize=500_000)
-def _key(token: str) -> str:
-    return name_key(token.partition("'")[0])
+@lru_cache(maxsize=200_000)
+def _read(piece: str) -> tuple[list[str], list[str]]:
+    """The keys of a piece's tokens, and those of the names inside any that join their words."""
+    keys = [name_key(token.partition("'")[0]) for token in tokens(piece)]
+    inside: list[str] = []
+    for key in filterfalse(str.isascii, keys):
+        if is_unspaced(key):
+            parts = list(key)
+            for size in range(2, min(_LONGEST_UNSPACED_NAME + 1, len(key))):
+                parts = list(map(add, parts, key[size - 1 :]))
+                inside += filter(_keys().__contains__, parts)
+    return keys, inside
 
 
-def names_in(tokens: Sequence[str]) -> dict[str, int]:
-    """The keys of gazetteer names among the tokens, alone or two or three in a row."""
-    keys = list(map(_key, tokens))
-    pairs = list(map(add, keys, keys[1:]))
-    runs = [key for key in (*pairs, *map(add, pairs, keys[2:])) if len(key) > 6]
-    inside = (
-        key[start : start + size]
-        for key in keys
-        if not key.isascii() and is_unspaced(key)
-        for size in range(2, _LONGEST_UNSPACED_NAME + 1)
-        for start in range(len(key) - size + 1)
-        if size < len(key)
-    )
-    return Counter(filter(_keys().__contains__, chain(keys, runs, inside)))
+def names_in(pieces: Sequence[str]) -> dict[str, int]:
+    """The keys of gazetteer names in plain text, given as the pieces between its spaces."""
+    found = list(map(_read, pieces))
+    keys, inside = (list(chain.from_iterable(map(itemgetter(side), found))) for side in (0, 1))
+    pairs, is_known = list(map(add, keys, keys[1:])), _keys().__contains__
+    runs = [k for k in filter(is_known, chain(pairs, map(add, pairs, keys[2:]))) if len(k) > 6]
+    return dict(Counter(chain(filter(is_known, keys), runs, inside)))
 
 
 def places_named(key: str) -> list[Candidate]:

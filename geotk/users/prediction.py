@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from geotk.geo.city import City, Level
 from geotk.records import Record
-from geotk.users.home_city import HomeCities, Post, check_post
-from geotk.users.linear import Floats
+from geotk.users.home_city import HomeCities
+from geotk.users.matrices import Floats, membership
 from geotk.users.model import UserModel
-from geotk.users.terms import Indices, hashes, membership, positions
+from geotk.users.numbering import Indices, hashes, positions
+from geotk.users.posts import Posts, check_post
+from geotk.users.table import UserTable
 
 _BATCH_CELLS = 2**19
 _GROUPED_USERS = 1000
@@ -34,27 +36,37 @@ class Predictor:
     def check(self, record: Record) -> None:
         check_post(record) if is_post(record) else self.model.tabulator.check(record)
 
-    def split(self, records: list[Record]) -> tuple[list[Record], list[Post]]:
+    def split(self, records: list[Record]) -> tuple[list[Record], list[Posts]]:
         """Users with their predictions, and posts, which wait for their author's other posts."""
-        posts = HomeCities(None).read(list(filter(is_post, records)))
-        return self.annotate([record for record in records if not is_post(record)]), posts
+        posts = list(filter(is_post, records))
+        held = [HomeCities(None).read(posts)] if posts else []
+        return self.annotate([record for record in records if not is_post(record)]), held
 
-    def from_posts(self, batches: Iterable[list[Post]], notes: Counter[str]) -> Iterator[Record]:
-        users = (user for user in HomeCities(None).users(batches, notes) if isinstance(user, dict))
+    def from_posts(self, batches: Iterable[list[Posts]], notes: Counter[str]) -> Iterator[Record]:
+        outcomes = HomeCities(None).users(chain.from_iterable(batches), notes)
+        users = (user for user in outcomes if isinstance(user, dict))
         while batch := list(islice(users, _GROUPED_USERS)):
             yield from self.annotate(batch)
 
-    def annotate(self, users: list[Record]) -> list[Record]:
+    def scored(self, users: list[Record]) -> Iterator[tuple[list[Record], UserTable, Floats]]:
+        """As many users at a time as fit in memory, with their probability of each city."""
         step = max(_BATCH_CELLS // len(self.model.cities), 1)
         for start in range(0, len(users), step):
-            self._annotate(users[start : start + step])
+            table = self.model.tabulator.table(some := users[start : start + step])
+            yield some, table, self.model.classifier.probabilities(table)
+
+    def annotate(self, users: list[Record]) -> list[Record]:
+        for batch in self.scored(users):
+            self._annotate(*batch)
         return users
 
-    def _annotate(self, users: list[Record]) -> None:
-        model, table = self.model, self.model.tabulator.table(users)
-        by_city = model.classifier.probabilities(table)
+    def _annotate(self, users: list[Record], table: UserTable, by_city: Floats) -> None:
+        model = self.model
         by_area = by_city @ membership(self._areas, self._areas.max() + 1)
-        ranked = np.argsort(-by_area * self._balance, axis=1, kind="stable")[:, : max(self.top, 1)]
+        merits = by_area * self._balance
+        ranked = merits.argmax(axis=1)[:, None]
+        if self.top > 1:
+            ranked = np.argsort(-merits, axis=1, kind="stable")[:, : self.top]
         seen = positions(model.trained_on, hashes(table.users)) >= 0
         chosen = []
         for user, cities, areas, order, in_training in zip(

@@ -1,48 +1,33 @@
 """Location-indicative words: words ranked by their information gain ratio about the city."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import xlogy
 
-from geotk.users.table import Labelled
-from geotk.users.terms import Indices, membership, presence, row_numbers
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """Columns of the vocabulary, best first, with each one's ratio, users and commonest city."""
-
-    columns: Indices
-    ratios: NDArray[np.floating]
-    users: Indices
-    cities: Indices
+from geotk.users.city_words import CityWords
+from geotk.users.matrices import row_blocks, row_numbers
+from geotk.users.numbering import Indices
 
 
-def _n_log_n(counts: NDArray[np.floating] | float) -> NDArray[np.float64]:
-    return np.asarray(xlogy(counts, counts), np.float64)
+class Ranking(NamedTuple):
+    """Rows of the city words, best first, with each one's ratio."""
+
+    rows: Indices
+    ratios: NDArray[np.float64]
 
 
-def rank_words(data: Labelled, min_users: int) -> Ranking:
+def rank_words(words: CityWords, min_users: int) -> Ranking:
     """Only the cities that use a word enter its sums, so the cost follows the sparse counts."""
-    homes = membership(data.labels, len(data.cities))
-    joint = (homes.T.tocsr() @ presence(data.table.words.counts)).T.tocsr().astype(np.float64)
-    users = joint.sum(axis=1)
-    columns = np.flatnonzero(users >= max(min_users, 1))
-    joint, users = joint[columns], users[columns]
-    total, sizes = (
-        len(data.labels),
-        np.bincount(data.labels, minlength=len(data.cities)).astype(float),
-    )
-    own_sizes = sizes[joint.indices]
-    cells = _n_log_n(joint.data) + _n_log_n(own_sizes - joint.data) - _n_log_n(own_sizes)
-    split = _n_log_n(total) - _n_log_n(users) - _n_log_n(total - users)
-    gain = split + np.bincount(row_numbers(joint), cells, len(columns))
+    total = len(words.data.labels)
+    n_log_n = np.arange(total + 1) * np.log(np.arange(total + 1).clip(1))
+    split = n_log_n[total] - n_log_n[words.users] - n_log_n[total - words.users]
+    gain = split.copy()
+    for rows, block in row_blocks(words.tallies):
+        users, sizes = block.data.imag.astype(np.int32), words.sizes[block.indices]
+        cells = n_log_n[users] + n_log_n[sizes - users] - n_log_n[sizes]
+        gain[rows] += np.bincount(row_numbers(block), cells, block.shape[0])
     ratios = np.round(np.divide(gain, split, out=np.zeros(len(gain)), where=split > 1e-9), 10)
-    spelling = np.argsort(
-        np.argsort(np.array([data.table.words.vocabulary[c] for c in columns], object))
-    )
-    order = np.lexsort((spelling, -users, -ratios))
-    commonest = joint.argmax(axis=1) if len(columns) else columns
-    return Ranking(columns[order], ratios[order], users[order].astype(np.intp), commonest[order])
+    order = np.lexsort((-words.users, -ratios))
+    order = order[words.users[order] >= max(min_users, 1)]
+    return Ranking(order, ratios[order])

@@ -9,44 +9,27 @@ from scipy import sparse
 
 from geotk.users.atlas import Atlas
 from geotk.users.geography import Geography
-from geotk.users.linear import Floats
-from geotk.users.network import Hashes, Network
-from geotk.users.selection import POOLED
-from geotk.users.table import UserTable
-from geotk.users.term_odds import term_odds
-from geotk.users.terms import (
-    Indices,
+from geotk.users.matrices import (
+    Floats,
     Sparse,
-    membership,
+    dense_product,
     presence,
     row_numbers,
     scale_rows,
     with_values,
 )
+from geotk.users.network import Network
+from geotk.users.numbering import Hashes, Indices
+from geotk.users.selection import POOLED
+from geotk.users.table import Labelled, UserTable
+from geotk.users.terms import by_city
+from geotk.users.text_tables import TextTables, grams_of
 
-_GRAM_CHARS = 4
-_GRAM_BUCKETS = 2**18
 _PRIOR_USERS = 3  # How many users' worth of the pooled spread each language starts from.
 _PRIOR_VOTES = 3  # The votes for a city are weighed against this many spread like all users.
 _NAME_TRUST, _NAME_USERS = 0.25, 3
 _SCALES = ("city", "near", "far")
 _LEVELS = ("city", "area", "zone")
-
-
-def gram_matrix(words: list[str]) -> Sparse:
-    """Words by their hashed character n-grams, which tell of dialect spellings and hashtags."""
-    padded = [f" {word} " for word in words]
-    codes = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), "<u4").astype(
-        np.uint64
-    )
-    owners = np.repeat(np.arange(len(words)), list(map(len, padded)))
-    starts = np.flatnonzero(owners[: 1 - _GRAM_CHARS] == owners[_GRAM_CHARS - 1 :])
-    mixed = np.zeros(len(starts), np.uint64)
-    for offset in range(_GRAM_CHARS):
-        mixed = (mixed + codes[starts + offset]) * np.uint64(0x9E3779B97F4A7C15)
-    buckets = (mixed >> np.uint64(40)).astype(np.int32) % _GRAM_BUCKETS
-    entries = (np.ones(len(starts), np.float32), (owners[starts].astype(np.int32), buckets))
-    return sparse.csr_array(entries, (len(words), _GRAM_BUCKETS))
 
 
 @dataclass(frozen=True)
@@ -62,7 +45,7 @@ class Inputs:
 
     @classmethod
     def of(cls, table: UserTable, words: Sparse, atlas: Atlas) -> "Inputs":
-        grams = presence(table.words.counts @ gram_matrix(table.words.vocabulary))
+        grams = grams_of(table.words)
         cities = atlas.names(table.names.vocabulary)
         return cls(
             table,
@@ -95,37 +78,27 @@ class Signals:
     @classmethod
     def fit(
         cls,
-        inputs: Inputs,
-        labels: Indices,
+        data: Labelled,
+        words: Indices,
+        name_cities: Sparse,
         geography: Geography,
         own_langs: list[str],
         others: list[Hashes] | None,
     ) -> "Signals":
-        """With `others` None, mentions are not used."""
-        total, langs = len(geography.cities), inputs.table.langs
+        """`words` are the table's columns to learn. With `others` None, mentions are not used."""
+        total, langs, labels = len(geography.cities), data.table.langs, data.labels
         sizes = np.bincount(labels, minlength=total)
         levels = geography.levels(sizes)
         priors = {POOLED: (sizes + 0.5) / (sizes + 0.5).sum()}
         for lang in np.unique(langs).tolist():
             own = np.bincount(labels[langs == lang], minlength=total)
             priors[lang] = (own + _PRIOR_USERS * priors[POOLED]) / (own.sum() + _PRIOR_USERS)
-        odds: dict[str, list[Sparse]] = {}
-        for lang in (POOLED, *own_langs):
-            homes = membership(
-                np.where((langs == lang) | (lang == POOLED), labels, -1), total
-            ).T.tocsr()
-            odds[lang] = []
-            for counts in (inputs.words, inputs.grams):
-                joint = (homes @ counts).T.tocsr()
-                # A city's share is of terms used, so that talkative cities do not win every word.
-                shares = joint.sum(axis=0) + priors[POOLED]
-                for level in levels:
-                    grouping = membership(level, level.max() + 1)
-                    odds[lang].append(term_odds(joint @ grouping, shares @ grouping / shares.sum()))
-        network = None if others is None else Network.fit(inputs.table, labels, total, others)
-        return cls(
-            levels, priors, odds, _name_trust(inputs, labels, geography, priors[POOLED]), network
-        )
+        trust = _name_trust(data, name_cities @ geography.kernels[0], priors[POOLED])
+        network = None if others is None else Network.fit(data.table, labels, total, others)
+        tables = TextTables(data, words, levels, priors[POOLED])
+        odds = {POOLED: tables.of(np.arange(len(labels)))}
+        odds |= {lang: tables.of(np.flatnonzero(langs == lang)) for lang in own_langs}
+        return cls(levels, priors, odds, trust, network)
 
     def name_weights(self, inputs: Inputs) -> Sparse:
         trust = [self.name_trust.get(key, _NAME_TRUST) for key in inputs.table.names.vocabulary]
@@ -174,12 +147,12 @@ class Signals:
         """By the user's own language, where it has a table, and by all languages pooled."""
         langs = inputs.table.langs
         for name, number, terms, level in self.text_tables(inputs):
-            scores = (terms @ self.odds[POOLED][number]).toarray()
+            scores = dense_product(terms, self.odds[POOLED][number])
             if len(self.odds) > 1:
                 yield f"{name}.pooled", _below_best(scores)[:, level]
             for lang in self.odds.keys() & set(langs.tolist()):
                 rows = np.flatnonzero(langs == lang)
-                scores[rows] = (terms[rows] @ self.odds[lang][number]).toarray()
+                scores[rows] = dense_product(terms[rows], self.odds[lang][number])
             yield name, _below_best(scores)[:, level]
 
 
@@ -187,16 +160,14 @@ def _below_best(scores: Floats) -> Floats:
     return np.asarray(scores - scores.max(axis=1, keepdims=True))
 
 
-def _name_trust(
-    inputs: Inputs, labels: Indices, geography: Geography, prior: Floats
-) -> dict[str, float]:
+def _name_trust(data: Labelled, near: Sparse, prior: Floats) -> dict[str, float]:
     """How often, beyond chance, the users of each name live there: "mobile" earns little."""
-    used = presence(inputs.names)
-    near = inputs.name_cities @ geography.kernels[0]
-    users = used.sum(axis=0)
-    hits = (membership(labels, len(prior)).T @ used).T.multiply(near).sum(axis=1)
+    blocks = ((rows, presence(block)) for rows, block in data.table.names.blocks())
+    used = by_city(blocks, data.labels, len(prior))
+    users = used.sum(axis=1)
+    hits = used.multiply(near).sum(axis=1)
     trust = (np.maximum(hits - users * (near @ prior), 0) + _NAME_USERS * _NAME_TRUST) / (
         users + _NAME_USERS
     )
-    keys = inputs.table.names.vocabulary
+    keys = data.table.names.vocabulary
     return {keys[i]: round(float(trust[i]), 4) for i in np.flatnonzero(users)}

@@ -1,8 +1,9 @@
 """Users as arrays: what the classifiers see of them."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,15 @@ from geotk.records import Record, optional_text, strings_of, user_of, wrong_type
 from geotk.text import tokens
 from geotk.text.language import languages_of
 from geotk.text.language_codes import language_code
+from geotk.users.holdout import share_of
+from geotk.users.matrices import Floats
+from geotk.users.numbering import Indices
 from geotk.users.place_names import names_in
-from geotk.users.terms import Indices, Terms, TermsBuilder
+from geotk.users.terms import Terms, TermsBuilder
 
 _TERMS = ("words", "mentions", "names")
 _LANGUAGE_SAMPLE = 50
+_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,9 @@ class UserTable:
         parts = vars(self).items()
         return UserTable(**{k: v.rows(indices) if k in _TERMS else v[indices] for k, v in parts})
 
+    def compacted(self) -> "UserTable":
+        return replace(self, **{name: getattr(self, name).compacted() for name in _TERMS})
+
 
 @dataclass(frozen=True)
 class Labelled:
@@ -46,18 +54,32 @@ class Labelled:
     table: UserTable
     cities: list[City]
     labels: Indices
+    lots: Floats  # For each user a number in [0, 1), by their name, to draw samples with.
     preselected: bool = False  # The words are those that select-liw chose.
 
     def rows(self, indices: Indices) -> "Labelled":
-        return Labelled(
-            self.table.rows(indices), self.cities, self.labels[indices], self.preselected
-        )
+        table = self.table.rows(indices)
+        return replace(self, table=table, labels=self.labels[indices], lots=self.lots[indices])
+
+    def with_homes(self) -> "Labelled":
+        return self if (self.labels >= 0).all() else self.rows(np.flatnonzero(self.labels >= 0))
+
+    def folds(self, scored: int) -> Iterator[tuple[Indices, Indices]]:
+        """Training and validation rows, until `scored` users have been validated."""
+        for fold in range(_FOLDS):
+            is_held = (self.lots * _FOLDS).astype(int) == fold
+            if is_held.sum() > scored:
+                is_held &= self.lots < np.partition(self.lots[is_held], scored)[scored]
+            if is_held.any() and not is_held.all():
+                yield np.flatnonzero(~is_held), np.flatnonzero(is_held)
+                scored -= int(is_held.sum())
 
 
 @dataclass(frozen=True)
 class Batch:
     table: UserTable
     homes: list[City | None]
+    lots: Floats
     preselected: bool
 
 
@@ -90,30 +112,49 @@ class Tabulator:
         city_of(record)
 
     def table(self, records: list[Record]) -> UserTable:
-        words, mentions, names = [], [], []
-        for record in records:
-            text, found = "", []
-            if self.everything or not self._uses_liw(record):
-                text = tokens.plain_text(record.get("texts") or (), keep_check_ins=self.paper)
-                found = tokens.tokens(text)
-            words.append(
-                record["liw"]
-                if self._uses_liw(record)
-                else tokens.count_words(found, self.paper, self.everything)
-            )
-            mentions.append(Counter(tokens.mentions(text)) if self.everything else {})
-            names.append(names_in(found) if self.everything else {})
+        texts = [
+            tokens.plain_text(record.get("texts") or (), keep_check_ins=self.paper)
+            if self.everything or not self._uses_liw(record)
+            else ""
+            for record in records
+        ]
+        pieces = list(map(str.split, texts))
+        words = self._words(records, pieces)
+        mentions = names = Terms.of([()] * len(records))
+        if self.everything:
+            mentions = Terms.of([dict(Counter(tokens.mentions(text))) for text in texts])
+            names = Terms.of(list(map(names_in, pieces)))
         return UserTable(
             np.array([str(record["user"]) for record in records], object),
             np.array(list(map(handle_of, records)), object),
             np.array([record.get("location") for record in records], object),
             np.array(_languages(records), str),
-            *map(Terms.of, (words, mentions, names)),
+            words,
+            mentions,
+            names,
+        )
+
+    def _words(self, records: list[Record], pieces: list[list[str]]) -> Terms:
+        chosen: list[Record] = [
+            record["liw"] if self._uses_liw(record) else {} for record in records
+        ]
+        unchosen = [() if self._uses_liw(r) else p for r, p in zip(records, pieces, strict=True)]
+        words = Terms.of(unchosen).expanded(tokens.word_finder(self.paper, self.everything))
+        if not any(chosen):
+            return words
+        both = TermsBuilder()
+        both.add(words)
+        both.add(Terms.of(chosen))
+        stacked = both.build()
+        return Terms(
+            stacked.vocabulary, stacked.counts[: len(records)] + stacked.counts[len(records) :]
         )
 
     def batch(self, records: list[Record]) -> Batch:
         homes = [city_of(record) for record in records]
-        return Batch(self.table(records), homes, all(map(self._uses_liw, records)))
+        table = self.table(records)
+        lots = np.array([share_of(user, "fold") for user in table.users])
+        return Batch(table, homes, lots, all(map(self._uses_liw, records)))
 
     def _uses_liw(self, record: Record) -> bool:
         return record.get("liw") is not None and (self.prefer_liw or record.get("texts") is None)
@@ -135,19 +176,20 @@ def _languages(records: list[Record]) -> list[str]:
 def stack(batches: Iterable[Batch]) -> Labelled:
     """One table from many. A user with no home city has the label -1."""
     builders = {name: TermsBuilder() for name in _TERMS}
-    empty = vars(Tabulator().table([]))
-    columns = {name: [array] for name, array in empty.items() if name not in _TERMS}
+    columns: dict[str, list[NDArray[Any]]] = defaultdict(list)
     cities: dict[str, City] = {}
     homes: list[str | None] = []
     preselected = True
-    for batch in batches:
+    for batch in chain([Tabulator().batch([])], batches):
         for name, part in vars(batch.table).items():
             builders[name].add(part) if name in _TERMS else columns[name].append(part)
+        columns["lots"].append(batch.lots)
         homes += [city and cities.setdefault(city.id, city).id for city in batch.homes]
         preselected &= batch.preselected
     fields: dict[str, Any] = {name: np.concatenate(parts) for name, parts in columns.items()}
     fields.update({name: builder.build() for name, builder in builders.items()})
-    table = UserTable(**fields)
+    lots = fields.pop("lots")
     numbers: dict[str | None, int] = {key: number for number, key in enumerate(sorted(cities))}
     labels = np.array([numbers.get(home, -1) for home in homes], np.intp)
-    return Labelled(table, [cities[key] for key in sorted(cities)], labels, preselected)
+    ordered = [cities[key] for key in sorted(cities)]
+    return Labelled(UserTable(**fields), ordered, labels, lots, preselected)

@@ -6,10 +6,11 @@ then tell how far to trust their spread. That takes the place of a hard choice o
 """
 
 import numpy as np
+from scipy import sparse
 from scipy.special import gammaln
 
-from geotk.users.linear import Floats, softmax
-from geotk.users.terms import Sparse, row_numbers, with_values
+from geotk.users.linear import softmax
+from geotk.users.matrices import Floats, Sparse, row_blocks, row_numbers, scale_rows, with_values
 
 _CONCENTRATIONS = np.array([0.3, 2, 12, 80, 500, 1e5])
 _EM_STEPS = 20
@@ -19,29 +20,39 @@ _LEAST_WEIGHT = 0.02
 
 def term_odds(joint: Sparse, shares: Floats) -> Sparse:
     """Log odds by term and group, from the `joint` users and each group's share of all users."""
-    users, rows, base = joint.sum(axis=1), row_numbers(joint), shares[joint.indices]
-    repeated = np.flatnonzero(joint.data > 1)  # A count of 1 is as likely under every degree.
-    counts, bases, owners = joint.data[repeated], base[repeated], rows[repeated]
+    users = joint.sum(axis=1)
     several = np.flatnonzero(users > 1)
-    distinct = np.diff(joint.indptr)[several]
-    fit = np.zeros((len(several), len(_CONCENTRATIONS)))
-    for column, alpha in enumerate(_CONCENTRATIONS):
-        extra = gammaln(counts + alpha * bases) - gammaln(1 + alpha * bases)
-        whole = gammaln(alpha) - gammaln(users[several] + alpha) + distinct * np.log(alpha)
-        fit[:, column] = whole + np.bincount(owners, extra, len(users))[several]
-    likelihoods = softmax(fit)
+    likelihoods = np.vstack([_likelihoods(block, shares) for _, block in row_blocks(joint)])
     sample = likelihoods[:: len(several) // _EM_TERMS + 1]
     mix = np.full(len(_CONCENTRATIONS), 1 / len(_CONCENTRATIONS))
     for _ in range(_EM_STEPS):
         mix = (_posterior(sample, mix).sum(axis=0) + 1) / (len(sample) + len(mix))
-    beliefs = np.tile(mix, (len(users), 1))
-    beliefs[several] = _posterior(likelihoods, mix)
-    own = (beliefs * users[:, None] / (users[:, None] + _CONCENTRATIONS)).sum(axis=1)
-    lift = (own / (1 - own) / np.maximum(users, 1))[rows] * joint.data / base
-    weights = np.log1p(lift).astype(np.float32)
-    odds = with_values(joint.copy(), np.where(weights < _LEAST_WEIGHT, 0, weights))
-    odds.eliminate_zeros()
-    return odds
+    own = np.full(len(users), mix @ (1 / (1 + _CONCENTRATIONS)))
+    counts = users[several, None]
+    own[several] = (_posterior(likelihoods, mix) * counts / (counts + _CONCENTRATIONS)).sum(axis=1)
+    lifts = own / (1 - own) / np.maximum(users, 1)
+    parts = []
+    for rows, block in row_blocks(joint):
+        weights = np.log1p(scale_rows(block, lifts[rows]).data / shares[block.indices])
+        weights[weights < _LEAST_WEIGHT] = 0
+        parts.append(with_values(block.copy(), weights.astype(np.float32)))
+        parts[-1].eliminate_zeros()
+    return sparse.vstack(parts, format="csr")
+
+
+def _likelihoods(joint: Sparse, shares: Floats) -> Floats:
+    """For each term that has several users, how well each degree explains their spread."""
+    joint = joint[joint.sum(axis=1) > 1]
+    users, distinct = joint.sum(axis=1), np.diff(joint.indptr)
+    repeated = np.flatnonzero(joint.data > 1)  # A count of 1 is as likely under every degree.
+    counts, groups = joint.data[repeated], joint.indices[repeated]
+    owners = row_numbers(joint)[repeated]
+    fit = np.zeros((len(users), len(_CONCENTRATIONS)))
+    for column, alpha in enumerate(_CONCENTRATIONS):
+        extra = gammaln(counts + (alpha * shares)[groups]) - gammaln(1 + alpha * shares)[groups]
+        whole = gammaln(alpha) - gammaln(users + alpha) + distinct * np.log(alpha)
+        fit[:, column] = whole + np.bincount(owners, extra, len(users))
+    return softmax(fit)
 
 
 def _posterior(likelihoods: Floats, mix: Floats) -> Floats:

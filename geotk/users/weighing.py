@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geotk.users.linear import Floats
-from geotk.users.terms import Indices
+from geotk.users.matrices import Floats
+from geotk.users.numbering import Indices
 
 # Where the linear weights start, and stay when the training data say nothing about a signal.
 _STARTING_WEIGHTS = {

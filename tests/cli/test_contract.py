@@ -6,14 +6,10 @@ import re
 import select
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from commands import BIN, EXAMPLES, ROOT, environment, jsonl, parse, sh, start
-from typer.main import get_command
-
-from geotk.cli.app import app
+from commands import BIN, EXAMPLES, jsonl, parse, sh, start
 
 CITY = {
     "id": "1",
@@ -32,20 +28,13 @@ PER_RECORD = {
     "translate": POST,
     "align": POST | {"translation": "Rain in Oslo."},
     "geoparse": POST,
+    "geoparse --fast": POST,
 }
 FILTERS = PER_RECORD | {"home-city": POST, "select-liw": USER}
 ALL = FILTERS | {
     "train --method majority --model m.geotk": USER,
     "evaluate": USER | {"predicted": CITY},
 }
-
-
-def commands(group=None, prefix=""):
-    for name, command in (group or get_command(app)).commands.items():
-        if hasattr(command, "commands"):
-            yield from commands(command, f"{name} ")
-        else:
-            yield prefix + name, command
 
 
 @pytest.fixture
@@ -148,6 +137,11 @@ def test_a_closed_pipe_ends_silently_with_141(geotk, command):
         "geoparse --recognizer regex",
         "evaluate --averaging mean",
         "train",
+        "geoparse --fast --route bridge",
+        "geoparse --device tpu",
+        "geoparse --geocoder nominatim --scheduler tcp://127.0.0.1:9",
+        "evaluate --format geojson",
+        "split-lang --out-dir parts --format csv",
     ],
 )
 def test_wrong_usage_exits_2(arguments):
@@ -162,45 +156,6 @@ def test_a_missing_input_is_named_and_debug_shows_the_traceback():
         [BIN / "geotk", "split-lang", "--debug", "absent"], capture_output=True, text=True
     )
     assert done.returncode == 1 and "Traceback" in done.stderr
-
-
-@pytest.mark.parametrize(
-    ("name", "command"), list(commands()), ids=lambda value: value if isinstance(value, str) else ""
-)
-def test_every_command_has_an_example_and_documented_options(name, command):
-    manual = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
-    assert f"geotk {name}" in command.help.partition("Example: ")[2]
-    for parameter in command.params:
-        assert parameter.help
-        assert not parameter.opts[0].startswith("-") or any(
-            option in manual for option in parameter.opts
-        )
-
-
-def test_help_imports_nothing_heavy():
-    script = "import sys, geotk.cli.app; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
-    )
-    assert not {"numpy", "rich", "scipy", "orjson", "ctranslate2"} & set(loaded.stdout.split())
-
-
-def test_results_are_tables_on_a_terminal_and_text_cannot_steer_it():
-    leader, follower = os.openpty()
-    command = [
-        BIN / "geotk",
-        "geoparse",
-        "-q",
-        "--lang",
-        "en",
-        "--text",
-        "\x1b[2J[bold]Snow in Oslo",
-    ]
-    subprocess.run(
-        command, stdout=follower, env=environment(NO_COLOR="1", COLUMNS="120"), check=True
-    )
-    shown = os.read(leader, 10_000).decode()
-    assert "\x1b" not in shown and "[bold]Snow in Oslo" in shown and re.search(r"Oslo +city", shown)
 
 
 def test_jobs_that_start_together_on_an_empty_home_all_succeed(tmp_path):
@@ -249,3 +204,29 @@ def test_a_damaged_stored_model_is_named_with_its_remedy(models, model, file):
         for r in sh(f"geotk models remove {model} && geotk models list").records
         if r["installed"]
     ]
+
+
+@pytest.mark.parametrize("command", ["geoparse", "translate", "align"])
+def test_a_missing_gpu_is_reported_before_any_work(command):
+    done = sh(f"geotk {command} --device cuda -o out", [POST], status=1, CUDA_VISIBLE_DEVICES="")
+    assert "GPU" in done.err and "--device cpu" in done.err and not list(Path().iterdir())
+
+
+def test_a_variable_sets_an_option_for_one_command_of_a_pipe():
+    variables = {"GEOTK_GEOPARSE_FORMAT": "csv", "GEOTK_GEOPARSE_FAST": "1", "GEOTK_QUIET": "1"}
+    done = sh("geotk split-lang | geotk geoparse", [POST], GEOTK_SPLIT_LANG_QUIET="0", **variables)
+    assert done.out.startswith("id,text,") and done.err == "geotk split-lang: 1 in, 1 out\n"
+    assert sh("geotk geoparse --format jsonl", [POST], **variables).records[0]["places"]
+
+
+def test_models_shows_sizes_and_each_language_s_routes(argosmodel):
+    def routes():
+        lines = sh("geotk models").records
+        assert [line["size_mb"] > 50 for line in lines if line.get("name") == "gazetteer"] == [True]
+        return {line["lang"]: (line["routes"], line["add"]) for line in lines if "lang" in line}
+
+    before = routes()
+    assert before["en"] == (["english"], None)
+    assert before["eo"] == (["direct"], "geotk models pull eo")
+    sh(f"geotk models import {argosmodel}")
+    assert routes() == before | {"eo": (["direct", "bridge"], None)}

@@ -3,7 +3,7 @@ import numpy as np
 from geotk.geo.gazetteer import load_gazetteer
 from geotk.neural.encoder import load_encoder
 from geotk.neural.store import ENGLISH_NER, MULTILINGUAL
-from geotk.places.entities import EntityTagger
+from geotk.places.bert_tagger import BertTagger
 from geotk.places.mention import Text
 
 SENTENCES = [
@@ -17,7 +17,7 @@ def test_int8_names_are_those_of_the_transformers_pipeline():
     from transformers import pipeline
 
     stock = pipeline("ner", ENGLISH_NER.repository, aggregation_strategy="first")
-    tagged = EntityTagger(load_gazetteer()).tag([Text(text, "en") for text in SENTENCES])
+    tagged = BertTagger(load_gazetteer()).tag([Text(text, "en") for text in SENTENCES])
     for text, (sentence,) in zip(SENTENCES, tagged, strict=True):
         ours = [
             (*e.span, ("O", "LOC", "PER", "ORG", "MISC")[e.types.argmax()])
@@ -28,7 +28,7 @@ def test_int8_names_are_those_of_the_transformers_pipeline():
 
 def test_vectors_do_not_depend_on_the_batch_and_long_input_is_whole():
     encoder = load_encoder(MULTILINGUAL)
-    short, longer = (encoder.split(text.split()).ids for text in SENTENCES[:2])
+    short, longer = (encoder.vocabulary.split(text.split()).ids for text in SENTENCES[:2])
     (alone,) = encoder.encode([short])
     together, _, long, empty = encoder.encode([short, short + longer[:1], longer * 60, []])
     np.testing.assert_allclose(alone, together, atol=0.15)

@@ -8,7 +8,10 @@ from geotk.text.spelling import name_key, normalise_arabic
 
 
 def words(*texts, paper=False):
-    return list(tokens.count_words(tokens.tokens(tokens.plain_text(texts, paper)), paper))
+    pieces = tokens.plain_text(texts, paper).split()
+    return list(
+        dict.fromkeys(word for piece in pieces for word in tokens.word_finder(paper)(piece))
+    )
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,14 @@ from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import MultinomialNB
 
 from geotk.errors import GeotkError
-from geotk.users import linear
+from geotk.users import linear, matrices
+from geotk.users.city_words import CityWords
+from geotk.users.classifier import Training
 from geotk.users.model import UserModel
+from geotk.users.network import Outsiders
 from geotk.users.prediction import Predictor
 from geotk.users.ranking import rank_words
+from geotk.users.selection import Selector
 from geotk.users.table import Tabulator, stack
 
 METHODS = ["blend", "nb", "logistic", "majority"]
@@ -31,8 +35,9 @@ def cities(records):
 
 def test_the_ranking_is_by_information_gain_ratio(example):
     data = stack([Tabulator().batch(users_of(example, "users"))])
-    ranking = rank_words(data, 1)
-    used = data.table.words.counts[:, ranking.columns].toarray().T > 0
+    words = CityWords.of(data)
+    ranking = rank_words(words, 1)
+    used = data.table.words.counts[:, words.columns[ranking.rows]].toarray().T > 0
     expected = [
         mutual_info_score(data.labels, word) / (entropy(np.bincount(word)) or 1) for word in used
     ]
@@ -40,15 +45,50 @@ def test_the_ranking_is_by_information_gain_ratio(example):
 
 
 @pytest.mark.parametrize("classes", [1, 2, 9])
-def test_sparse_naive_bayes_is_scikit_learn_s(monkeypatch, classes):
-    monkeypatch.setattr(linear, "_DENSE_CELLS", 160)
+def test_sparse_naive_bayes_is_scikit_learn_s(classes):
     rng = np.random.default_rng(0)
-    counts, labels = (
-        sparse.csr_array(rng.poisson(0.2, (60, 40)).astype(float)),
-        rng.integers(classes, size=60),
-    )
+    counts, labels = rng.poisson(0.3, (60, 40)), rng.integers(classes, size=60)
+    users = [
+        {
+            "user": number,
+            "lang": "en",
+            "city": {"id": int(label), "lat": 0, "lon": 0},
+            "liw": {f"w{word:02}": int(n) for word, n in enumerate(row) if n},
+        }
+        for number, (label, row) in enumerate(zip(labels, counts, strict=True))
+    ]
+    words = CityWords.of(stack([Tabulator().batch(users)]))
     expected = MultinomialNB().fit(counts, labels).predict_joint_log_proba(counts)[:, :classes]
-    assert linear.fit_naive_bayes(counts, labels).scores(counts) == pytest.approx(expected)
+    scores = linear.fit_naive_bayes(words, np.arange(classes)).scores(sparse.csr_array(counts))
+    assert scores == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("method", ["nb", "logistic", "blend"])
+def test_counts_kept_on_disk_give_the_same_model(example, monkeypatch, method):
+    settings = Training(method, Selector(min_city_words=5), min_users=20)
+    training, test = users_of(example, "train"), users_of(example, "test")
+
+    def probabilities():
+        batches = (
+            settings.tabulator.batch(training[i : i + 7]) for i in range(0, len(training), 7)
+        )
+        data = stack(batches)
+        model = UserModel.train(data, settings, Outsiders())
+        found = model.classifier.probabilities(model.tabulator.table(test))
+        return len(list(data.table.words.blocks())), found
+
+    blocks, expected = probabilities()
+    monkeypatch.setattr(matrices, "BLOCK_ENTRIES", 400)
+    more_blocks, found = probabilities()
+    assert blocks == 1 and more_blocks > 5
+    assert found == pytest.approx(expected, abs=0.02)
+
+
+def test_the_dense_product_is_the_sparse_one():
+    rng = np.random.default_rng(0)
+    left = sparse.csr_array(rng.poisson(rng.random(200) * 0.5, (30, 200)).astype(float))
+    right = sparse.csr_array(rng.poisson(rng.random((200, 1)) ** 4, (200, 50)).astype(np.float32))
+    assert matrices.dense_product(left, right) == pytest.approx((left @ right).toarray())
 
 
 def test_select_liw_adds_words_or_lists_them(example):

@@ -1,10 +1,10 @@
-import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from commands import parse, sh
 
-from geotk.users.grouping import grouped
+from geotk.users import grouping
 
 CHICAGO, HOUSTON, OCEAN = (
     {"lat": 41.88, "lon": -87.63},
@@ -149,10 +149,16 @@ def test_other_partitions():
     assert home("", 64.14, -20.4) and not home("--paper", 64.14, -20.4)
 
 
-def test_grouping_on_disk_gives_what_grouping_in_memory_does():
-    rng = random.Random(0)
-    batches = [[(rng.randrange(900), n) for n in range(300)] for _ in range(20)]
-    assert list(grouped(batches, max_held=700)) == list(grouped(batches))
+def test_grouping_on_disk_gives_what_grouping_in_memory_does(monkeypatch):
+    monkeypatch.setattr(grouping, "_SPOOLED_ROWS", 64)
+    monkeypatch.setattr(grouping, "_YIELDED_ROWS", 500)
+    users = np.random.default_rng(0).zipf(1.3, 6000) % 900
+    batches = [{"user": users[rows], "row": rows} for rows in np.arange(6000).reshape(20, -1)]
+    blocks = list(grouping.grouped(batches, max_held=700))
+    assert (
+        np.concatenate([b["row"] for b in blocks]).tolist() == users.argsort(kind="stable").tolist()
+    )
+    assert len(blocks) > 5 and sum(len(set(b["user"])) for b in blocks) == len(set(users))
 
 
 def test_holdout_names_its_threshold_and_can_stratify(example):

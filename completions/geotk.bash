@@ -1,0 +1,10 @@
+_geotk_completion() {
+    local IFS=$'
+'
+    COMPREPLY=( $( env COMP_WORDS="${COMP_WORDS[*]}" \
+                   COMP_CWORD=$COMP_CWORD \
+                   _GEOTK_COMPLETE=complete_bash $1 ) )
+    return 0
+}
+
+complete -o default -F _geotk_completion geotk

@@ -1,0 +1,36 @@
+"""What every command and group gets from being registered: its look, and its variables."""
+
+import os
+from typing import Any
+
+from typer import Typer
+from typer.core import TyperCommand
+
+
+def group(name: str, **settings: Any) -> Typer:
+    return Typer(
+        name=name,
+        add_completion=name == "geotk",
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        **settings,
+    )
+
+
+class Subcommand(TyperCommand):
+    """Each option has a variable for this command alone, since all stages of a pipe see them all.
+
+    It goes before any variable that the option shares among commands.
+    """
+
+    def __init__(self, *args: Any, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        prefix = f"GEOTK_{str(self.callback.__module__).rpartition('.')[2].upper()}_"
+        self.help = str(self.help).replace("\nExample: ", "\n\b\nExample: ")  # Keep it unwrapped.
+        self.epilog = f"Any option can be set in the environment: {prefix}QUIET=1 for --quiet."
+        for option in self.params:
+            flag = option.opts[0]
+            variable = prefix + flag[2:].upper().replace("-", "_")
+            if flag.startswith("--") and os.environ.get(variable):
+                option.envvar = variable

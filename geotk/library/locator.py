@@ -1,0 +1,178 @@
+"""`geotk.UserLocator`: `train` and `predict` as a scikit-learn estimator."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from geotk.errors import RecordError, UsageError
+from geotk.geo.city import City, city_of
+from geotk.geo.gazetteer import load_gazetteer
+from geotk.geo.matching import candidates
+from geotk.records import Record
+from geotk.text.language_codes import UNDETERMINED
+from geotk.users.classifier import Method, Training
+from geotk.users.model import UserModel
+from geotk.users.network import Outsiders
+from geotk.users.numbering import hashes
+from geotk.users.prediction import Predictor
+from geotk.users.selection import MIN_CITY_WORDS, MIN_USERS, Selector
+from geotk.users.table import Batch, stack
+
+User = str | Iterable[str] | Mapping[str, Any]
+
+_BATCH_USERS = 1000
+
+
+class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Predicts users' home cities. The parameters are the options of `geotk train`.
+
+    A user in `X` is a record as `home-city` writes it, a list of texts, or one text. A label in `y`
+    stands for the record's `city`; with no record, it is a GeoNames id or a name such as "Lagos".
+    Without `y`, the labels are the ids of the records' cities.
+    """
+
+    def __init__(
+        self,
+        method: Method = "blend",
+        *,
+        top: int | str = "auto",
+        min_users: int = MIN_USERS,
+        min_city_words: int = MIN_CITY_WORDS,
+        balance: float = 0.0,
+        mentions: bool = True,
+        paper: bool = False,
+    ) -> None:
+        self.method = method
+        self.top = top
+        self.min_users = min_users
+        self.min_city_words = min_city_words
+        self.balance = balance
+        self.mentions = mentions
+        self.paper = paper
+
+    def fit(self, X: Iterable[User], y: Iterable[Any] | None = None) -> Self:
+        if self.method not in get_args(Method):
+            raise UsageError(f"method is one of {get_args(Method)}, not {self.method!r}")
+        selector = Selector(str(self.top), self.min_city_words, self.paper)
+        settings = Training(self.method, selector, self.min_users, self.balance, self.mentions)
+        users, homes = list(_records(X)), dict[Hashable, City]()
+        for user, label in zip(users, _labels(users, y), strict=True):
+            if label is not None and label not in homes:
+                home = _city(label) if (own := city_of(user)) is None else own
+                is_taken = any(home.id == other.id for other in homes.values())
+                homes[label] = home._replace(id=f"{home.id}-{label}") if is_taken else home
+            user["city"] = None if label is None else homes[label]._asdict()
+
+        def batches() -> Iterator[Batch]:
+            for batch in _batches(users):
+                for user in batch:
+                    settings.tabulator.check(user)
+                yield settings.tabulator.batch(batch)
+
+        model = UserModel.train(stack(batches()), settings, Outsiders())
+        return self._adopt(model, {home.id: label for label, home in homes.items()})
+
+    def _adopt(self, model: UserModel, labels: Mapping[str, Hashable]) -> Self:
+        self.model_ = model
+        self._labels = np.array([labels[city.id] for city in model.cities])
+        self.classes_ = np.sort(self._labels)
+        return self
+
+    def locate(self, X: Iterable[User]) -> list[Record]:
+        """Each user's `predicted`, as the command writes it: the city's fields and `confidence`."""
+        predictor = self._predictor()
+        batches = (predictor.annotate(batch) for batch in self._checked(X))
+        return [user["predicted"] for batch in batches for user in batch]
+
+    def predict(self, X: Iterable[User]) -> NDArray[Any]:
+        found = self.locate(X)
+        numbers = {city.id: number for number, city in enumerate(self.model_.cities)}
+        return self._labels[[numbers[city["id"]] for city in found]]
+
+    def predict_proba(self, X: Iterable[User]) -> NDArray[np.float64]:
+        """A column for each of `classes_`."""
+        predictor = self._predictor()
+        rows = [cities for batch in self._checked(X) for _, _, cities in predictor.scored(batch)]
+        shares = np.vstack([np.zeros((0, len(self.classes_))), *rows])[:, np.argsort(self._labels)]
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def score(
+        self, X: Iterable[User], y: Iterable[Any] | None = None, sample_weight: Any = None
+    ) -> float:
+        """The share of users placed in the right city."""
+        users = list(_records(X))
+        right = self.predict(users) == np.array(_labels(users, y), object)
+        return float(np.average(right, weights=sample_weight))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a model file that `geotk predict` can read."""
+        self._predictor().model.save(Path(path))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a model file. Its labels are its cities' ids."""
+        model = UserModel.load(Path(path))
+        locator = cls(model.method, balance=model.balance, paper=model.paper)
+        return locator._adopt(model, {city.id: city.id for city in model.cities})
+
+    def _predictor(self) -> Predictor:
+        check_is_fitted(self)
+        return Predictor(self.model_)
+
+    def _checked(self, X: Iterable[User]) -> Iterator[list[Record]]:
+        for batch in _batches(_records(X)):
+            for user in batch:
+                self.model_.tabulator.check(user)
+            yield batch
+
+
+def _batches(users: Iterable[Record]) -> Iterator[list[Record]]:
+    stream = iter(users)
+    return iter(lambda: list(islice(stream, _BATCH_USERS)), [])
+
+
+def _records(users: Any) -> Iterator[Record]:
+    """Copies, as `fit` and `predict` write in them. A user with no name is known by their texts."""
+    if isinstance(users, str | Mapping):
+        raise TypeError("X is a list of users; put a single one in a list")
+    for user in users.to_dict("records") if hasattr(users, "columns") else users:
+        if isinstance(user, Mapping):
+            record = dict(user)
+        else:
+            record = {"texts": [str(user)] if isinstance(user, str) else list(map(str, user))}
+        if "texts" not in record and "text" in record:
+            record["texts"] = [record["text"]]
+        if "user" not in record:
+            record["user"] = str(hashes([repr(record.get("texts"))])[0])
+        yield record
+
+
+def _labels(users: list[Record], y: Iterable[Any] | None) -> list[Any]:
+    given = [user.get("city") for user in users] if y is None else list(y)
+    for user, label in zip(users, given, strict=True):
+        if isinstance(label, dict):
+            user["city"] = label
+    return [str(label["id"]) if isinstance(label, dict) else label for label in given]
+
+
+def _city(label: Hashable) -> City:
+    gazetteer, name = load_gazetteer().embedded, str(label)
+    if name.isdecimal():
+        places = gazetteer.indexes[0].places("id = ?", int(name))
+    else:
+        places = [place for place, _ in candidates(gazetteer, name, UNDETERMINED)]
+    if not places:
+        raise RecordError(
+            f"the label {name!r} is no place's name or GeoNames id; "
+            'give users as records with a "city" that has id, lat and lon'
+        )
+    place = places[0]
+    key = str(place.geonameid or place.name)
+    return City(key, place.name, place.region, place.country, place.lat, place.lon)

@@ -1,0 +1,34 @@
+"""Where chunks are worked on: in this process, in workers on its cores, or on a cluster."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TypeVar
+
+from geotk import hardware
+from geotk.stream.chunks import Chunk
+from geotk.stream.settings import Load, StreamOptions
+
+Value = TypeVar("Value")
+
+_MAX_DEFAULT_JOBS = 8  # One process reads and writes for them all, and cannot keep more busy.
+
+
+def dispatch(
+    work: Callable[[Chunk], Value], chunks: Iterator[Chunk], options: StreamOptions, load: Load
+) -> Iterator[Value]:
+    if options.scheduler:
+        from geotk.stream.cluster import on_cluster
+
+        yield from on_cluster(work, chunks, options.scheduler)
+        return
+    jobs = options.jobs or (min(hardware.cores(), _MAX_DEFAULT_JOBS) if load.spreads else 1)
+    done = 0
+    for chunk in chunks:
+        # Unasked, workers start only once the input proves large. They inherit the loaded models.
+        if jobs > 1 and (options.jobs or done >= load.chunk_chars):
+            from geotk.stream.workers import on_cores
+
+            yield from on_cores(work, chain([chunk], chunks), jobs)
+            return
+        done += chunk.chars
+        yield work(chunk)

@@ -1,0 +1,28 @@
+"""A real Argos package, labelled Esperanto to English. T5 does what the text tells it to."""
+
+import json
+import shutil
+import zipfile
+
+
+def t5_small():
+    from huggingface_hub import snapshot_download
+
+    files = ["config.json", "model.safetensors", "spiece.model", "tokenizer*.json"]
+    return snapshot_download("google-t5/t5-small", allow_patterns=files)
+
+
+def build_package(t5_small, parent):
+    from ctranslate2.converters import TransformersConverter
+
+    folder = parent / "translate-eo_en-1_0"
+    TransformersConverter(t5_small).convert(str(folder / "model"), quantization="int8")
+    config = folder / "model" / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"add_source_eos": True}))
+    shutil.copyfile(f"{t5_small}/spiece.model", folder / "sentencepiece.model")
+    (folder / "metadata.json").write_text(json.dumps({"from_code": "eo", "to_code": "en"}))
+    archive = folder.with_suffix(".argosmodel")
+    with zipfile.ZipFile(archive, "w") as packed:
+        for path in folder.rglob("*"):
+            packed.write(path, path.relative_to(folder.parent))
+    return archive
