@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import select
 import shutil
 import signal
@@ -57,9 +58,7 @@ def sh(script, records=(), status=0, stdin=None, **env):
         timeout=900,
     )
     finished = Finished(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode())
-    assert "Traceback" not in finished.err and "unexpected " not in finished.err.replace(
-        "unexpected reply", ""
-    )
+    assert not re.search("Traceback|unexpected (?!reply)", finished.err), finished.err
     assert status is None or finished.status == status, finished.err
     return finished
 

@@ -3,9 +3,10 @@
 from typing import Literal, NamedTuple
 
 from geotk.errors import RecordError
-from geotk.records import Record, optional_text, point_of, wrong_type
+from geotk.records import Record, optional_text, point_fault, point_of, wrong_type
 
 Level = Literal["city", "region", "country"]
+_AS_WRITTEN = (str, str, str, str, float, float)
 
 
 class City(NamedTuple):
@@ -29,6 +30,10 @@ def city_of(record: Record, field: str = "city") -> City | None:
     city = record.get(field)
     if city is None:
         return None
+    if isinstance(city, dict):  # The usual case, which every user's record has once or twice.
+        found = City._make(map(city.get, City._fields))
+        if tuple(map(type, found)) == _AS_WRITTEN and not point_fault(found.lat, found.lon):
+            return found
     if not isinstance(city, dict) or type(city.get("id")) not in (str, int):
         raise wrong_type(field, "an object with id, lat and lon", city)
     if (point := point_of(city)) is None:

@@ -12,7 +12,7 @@ from geotk.neural.vocabulary import Pieces
 from geotk.places.capitals import name_runs
 from geotk.places.entities import GROUP, OTHER, OUTSIDE, PERSON, PLACE, Tagged
 from geotk.places.mention import Text
-from geotk.places.reading import Reader
+from geotk.places.reading import Reader, Sentence
 
 _TYPES = {"O": OUTSIDE, "LOC": PLACE, "PER": PERSON, "ORG": GROUP, "MISC": OTHER}
 # The words read on each side of a name. With 4, F1 on news fell by 0.006; with these, by nothing.

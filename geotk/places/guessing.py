@@ -39,7 +39,7 @@ _INSTITUTIONS = _words(
     "University College School Council Department Police Court Bank Church Hospital Company Group "
     "Inc Corp Ltd Party Association Committee Commission Board Club United FC Times Post News"
 )
-_SURE, _LIKELY, _EVEN, _UNLIKELY, _RULED_OUT = 0.98, 0.85, 0.4, 0.04, 0.001
+_SURE, _LIKELY, _EVEN, _UNLIKELY, _RULED_OUT = 0.98, 0.9, 0.4, 0.04, 0.001
 
 
 class EntityGuesser:

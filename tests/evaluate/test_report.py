@@ -69,14 +69,16 @@ def test_countries_are_shaded_cities_pinned_and_the_rest_counted(browser):
     kenya.click()
     assert page.texts("mark") == ["Kenya"]
 
-    def width():
-        return page.all(".choroplethlocation")[-1].rect["width"]
+    def zoom():
+        return browser.execute_script(
+            "return document.querySelector('.plot')._fullLayout.geo.projection.scale"
+        )
 
-    before = width()
+    before = zoom()
     ActionChains(browser).scroll_from_origin(ScrollOrigin.from_element(pin), 0, -300).pause(
         0.5
     ).perform()
-    assert width() > 1.2 * before
+    assert zoom() > 1.2 * before
 
 
 def test_right_to_left_sentences_are_set_so_even_after_a_handle(browser):

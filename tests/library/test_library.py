@@ -18,7 +18,8 @@ SMALL = {"min_users": 20, "min_city_words": 5}
 
 @pytest.fixture
 def users(example):
-    return parse((example / "users.jsonl").read_text())
+    found = parse((example / "users.jsonl").read_text())
+    return found[::2] + found[1::2]  # They come city by city, and plain folds need a mix.
 
 
 def test_the_geoparser_gives_what_the_command_does():

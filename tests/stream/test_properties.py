@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from geotk.errors import GeotkError
 from geotk.stream.runner import Run
-from geotk.stream.settings import Output, Reading, StreamOptions
+from geotk.stream.settings import Load, Output, Reading, StreamOptions
 from geotk.text.language import LanguageSplitter
 
 seeded = settings(
@@ -38,7 +38,7 @@ def run_on(content, format, chunk_chars=1000):
     Path("out").unlink(missing_ok=True)
     splitter = LanguageSplitter(only=frozenset({"en", "und"}))
     with Run("test", [Path("in")], StreamOptions(Reading(format), Path("out")), Output()) as run:
-        run.filter(splitter.check, splitter.annotate, chunk_chars)
+        run.filter(splitter.check, splitter.annotate, Load(chunk_chars, spreads=False))
     return run.tally, Path("out").read_bytes()
 
 

@@ -97,6 +97,8 @@ def world_map(
         "hoverinfo": "skip",
     }
     geo = {"visible": False, "fitbounds": False, "bgcolor": "#f3f7fa", **_view(points)}
+    if places is None:  # With no panel beside it the map is wide, and can do without the poles.
+        geo["lataxis"] = {"range": [-58, 76]}
     layout = {"geo": geo, "margin": dict.fromkeys("lrtb", 0), "showlegend": False, "height": 560}
     return Figure(title, [land, *traces], layout, note, places)
 
@@ -160,6 +162,6 @@ def _chart(across: Record, up: str) -> Record:
         "xaxis": across | {"automargin": True},
         "yaxis": {"title": {"text": up}, "range": [0, 1.02], "tickformat": ".0%"},
         "colorway": COLOURS,
-        "margin": {"t": 10, "r": 10},
+        "margin": {"t": 30, "r": 10, "b": 50},
         "height": 400,
     }

@@ -17,7 +17,7 @@ def _cell(value: Any, column: str = "") -> str:
     if value is None:
         return "–"
     if isinstance(value, float):
-        return f"{value:,.0f}" if column.endswith("_km") else f"{value:.3f}"
+        return f"{value:z,.0f}" if column.endswith("_km") else f"{value:z.3f}"
     if type(value) is int and column not in ("id", "start", "end"):
         return f"{value:,}"
     if isinstance(value, list):

@@ -20,8 +20,10 @@ class Table:
         return self.rows[:_MAX_ROWS]
 
     @property
-    def columns(self) -> list[str]:
-        return list(dict.fromkeys(name for row in self.shown for name in row))
+    def columns(self) -> dict[str, bool]:
+        """Each column's name, and whether it holds numbers."""
+        names = dict.fromkeys(name for row in self.shown for name in row)
+        return {n: any(type(row.get(n)) in (int, float) for row in self.shown) for n in names}
 
 
 @dataclass(frozen=True)
