@@ -1,4 +1,7 @@
-"""Take the README's picture: the report on examples/headlines.txt. It needs Chromium."""
+"""Take the README's picture: the report on examples/headlines.txt.
+
+It needs Chromium, and fonts for Arabic and Chinese.
+"""
 
 import subprocess
 import sys

@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from geotk.cli.messages import printable
+from geotk.evaluate.cells import cell
 from geotk.records import Record, value_at
 
 Drawn = Iterator[RenderableType]
@@ -39,7 +40,6 @@ def rendered(parts: Iterable[RenderableType], to_terminal: bool) -> bytes:
 
 
 def table(rows: Sequence[Record], columns: Sequence[str]) -> RenderableType:
-
     drawn = Table(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=0
     )
@@ -48,25 +48,16 @@ def table(rows: Sequence[Record], columns: Sequence[str]) -> RenderableType:
         name = Text(printable(column.removeprefix("predicted.")))
         drawn.add_column(name, justify="right" if numeric else "left", overflow="fold")
     for row in rows:
-        drawn.add_row(*(Text(_cell(value_at(row, column), column)) for column in columns))
+        drawn.add_row(*(_text(value_at(row, column), column) for column in columns))
     return drawn
 
 
-def _cell(value: Any, column: str) -> str:
-    if isinstance(value, float):
-        return f"{value:,.0f}" if column.endswith("_km") else f"{value:.3f}"
-    if isinstance(value, list):
-        return " ".join(_cell(item, column) for item in value)
-    if isinstance(value, dict) and "name" in value:
-        return _cell(value["name"], column)
-    if isinstance(value, dict):
-        return "; ".join(f"{name} {_cell(item, name)}" for name, item in value.items())
-    return "-" if value is None else printable(str(value))
+def _text(value: Any, column: str = "") -> Text:
+    return Text(printable(cell(value, column)))
 
 
 def tables(records: list[Record]) -> Drawn:
-    """A table for each run of records with the same `table` title, or one for them all."""
-
+    """A table for each run of records with the same `title`, or one for them all."""
     for title, group in groupby(records, key=lambda record: record.get("title")):
         rows = list(group)
         names = dict.fromkeys(name for row in rows for name in row)
@@ -94,7 +85,6 @@ def scores(records: list[Record]) -> Drawn:
 
 
 def places(records: list[Record]) -> Drawn:
-
     for record in records:
         text = Text(printable(record["text"]))
         for place in record["places"] or ():
@@ -105,7 +95,7 @@ def places(records: list[Record]) -> Drawn:
         else:
             yield "  (no places)" if record["places"] is not None else "  (not processed)"
         if focus := record.get("focus"):
-            yield Text(f"  focus: {_cell(focus, 'focus')}")
+            yield Text("  focus: ") + _text(focus)
         yield ""
 
 
@@ -122,7 +112,7 @@ def users(records: list[Record]) -> Drawn:
     for record in records:
         if isinstance(words := record.get("liw"), dict):
             record["liw"] = sorted(words, key=lambda word: -words[word])[:_SHOWN_WORDS]
-    columns = ("user", "lang", "city", "city.region", "city.country", "n_posts", "n_geotagged")
+    columns = ("user", "lang", "city", "n_posts", "n_geotagged")
     yield table(records, _present(records, *columns, "liw"))
 
 
@@ -133,6 +123,8 @@ def predictions(records: list[Record]) -> Drawn:
         *(f"predicted.{name}" for name in ("name", "region", "country", "confidence")),
     ]
     for record in records:
+        if candidates := record.get("candidates"):
+            record["candidates"] = [city["name"] for city in candidates]
         if evidence := record.get("evidence"):
             record["evidence"] = [item["text"] for items in evidence.values() for item in items[:3]]
     yield table(records, columns + _present(records, "city", "candidates", "evidence"))

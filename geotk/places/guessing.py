@@ -90,42 +90,46 @@ class EntityGuesser:
         forms, name = [word.form for word in entity.words], entity.name
         before, after = entity.word_at(entity.first - 1), entity.word_at(entity.last + 1)
         before = entity.word_at(entity.first - 2) if before == "the" else before.lower()
-        names = entity.tagged.sentence.names
-        opening = (n for n in names if n.first == entity.first and n.last <= entity.last)
         if name and not self._is_demonym(entity.key, name):
-            place, form = name.best
-            if place.kind in (Kind.COUNTRY, Kind.CONTINENT) and len(entity.key) > 1:
-                return (_SURE if form is not Form.CODE or forms[0].isupper() else _EVEN), GROUP
-            if form is Form.CODE and before != ",":
-                return (_LIKELY if before in _LOCATING else _RULED_OUT), GROUP
-            if before in _LOCATING or self._is_qualified(entity):
-                return _SURE, PERSON
-            if after in _SPEAKING or before in _SPEAKING:
-                return _UNLIKELY / 10, PERSON
-            if form is not Form.MAIN and place.kind is Kind.CITY and place.prominence < 7:
-                return _UNLIKELY / 10, GROUP
-            if len(forms) > 1:
-                return _LIKELY, GROUP
-            return (_EVEN if before in _DIRECTING else _UNLIKELY), PERSON
+            return self._guess_listed(entity, name, before, after)
+        opening = (n for n in entity.tagged.sentence.names if n.first == entity.first)
         if name or any(form is Form.DEMONYM for n in opening for _, form in n.named):
             return _RULED_OUT, OTHER
         if forms[0] in _TITLES:
             return _RULED_OUT, PERSON
         if not _INSTITUTIONS.isdisjoint(forms):
             return _RULED_OUT, GROUP
-        if len(forms) > 1 and (forms[-1] in _SITES or kind_of_word(forms[-1])):
-            return (_SURE if before in _LOCATING or before in _DIRECTING else _LIKELY), GROUP
-        if (
-            len(forms) > 1
-            and is_generic(forms[0])
-            and Entity(entity.tagged, entity.first + 1, entity.last).name
-        ):
-            return _SURE, GROUP
-        if any(map(self.reader.is_word, forms[-1:])) or forms[0].isupper():
+        if len(forms) > 1:
+            if forms[-1] in _SITES or kind_of_word(forms[-1]):
+                return (_SURE if before in _LOCATING | _DIRECTING else _LIKELY), GROUP
+            if is_generic(forms[0]) and Entity(entity.tagged, entity.first + 1, entity.last).name:
+                return _SURE, GROUP
+        if self.reader.is_word(forms[-1]) or forms[0].isupper():
             return _RULED_OUT, GROUP
         if before in _LOCATING and len(forms) == 1:
             return _LIKELY, GROUP
         return _RULED_OUT, PERSON
+
+    def _guess_listed(
+        self, entity: Entity, name: NameMatch, before: str, after: str
+    ) -> tuple[float, int]:
+        """The recogniser adds the place's prominence, so a large city needs little from here."""
+        place, form = name.best
+        if place.kind in (Kind.COUNTRY, Kind.CONTINENT):
+            return (
+                _SURE if form is not Form.CODE or entity.words[0].form.isupper() else _EVEN
+            ), GROUP
+        if form is Form.CODE and before != ",":
+            return (_LIKELY if before in _LOCATING else _RULED_OUT), GROUP
+        if before in _LOCATING or self._is_qualified(entity):
+            return _SURE, PERSON
+        if after in _SPEAKING or before in _SPEAKING:
+            return _UNLIKELY / 10, PERSON
+        if form is not Form.MAIN and place.kind is Kind.CITY and place.prominence < 7:
+            return _UNLIKELY / 10, GROUP
+        if entity.first < entity.last:
+            return _LIKELY, GROUP
+        return (_EVEN if before in _DIRECTING else _UNLIKELY), PERSON
 
     def _is_demonym(self, key: str, name: NameMatch) -> bool:
         """Some are also a country's name in another language, as Israeli is."""

@@ -3,31 +3,14 @@
 import base64
 import hashlib
 from importlib.resources import files
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from geotk import __version__
+from geotk.evaluate.cells import cell
 from geotk.evaluate.report.figures import outlines
 from geotk.evaluate.report.parts import Figure, Section
-
-
-def _cell(value: Any, column: str = "") -> str:
-    if value is None:
-        return "–"
-    if isinstance(value, float):
-        return f"{value:z,.0f}" if column.endswith("_km") else f"{value:z.3f}"
-    if type(value) is int and column not in ("id", "start", "end"):
-        return f"{value:,}"
-    if isinstance(value, list):
-        return " to ".join(_cell(item, column) for item in value)
-    if isinstance(value, dict) and "name" in value:
-        parts = (value.get(part) for part in ("name", "region", "country"))
-        return ", ".join(map(str, dict.fromkeys(filter(None, parts))))
-    if isinstance(value, dict):
-        return "; ".join(f"{name} {_cell(item, name)}" for name, item in value.items())
-    return str(value)
 
 
 def render(title: str | None, sections: list[Section]) -> bytes:
@@ -46,7 +29,7 @@ def render(title: str | None, sections: list[Section]) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["cell"] = _cell
+    templates.filters["cell"] = cell
     templates.tests["figure"] = lambda part: isinstance(part, Figure)
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     page = templates.get_template("report.html").render(
