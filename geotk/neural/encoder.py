@@ -25,6 +25,7 @@ class Encoder:
         import ctranslate2
 
         self.folder = model.folder()
+        self._latest: dict[tuple[int, ...], Vectors] = {}
         self._batch_tokens = BATCH_TOKENS[device]
         with home.loading(model.name), ThreadPoolExecutor(1) as pool:
             network = pool.submit(ctranslate2.Encoder, str(self.folder), **hardware.runtime(device))
@@ -35,15 +36,18 @@ class Encoder:
     def encode(self, sentences: Sequence[Sequence[int]]) -> list[Vectors]:
         """One row for each piece. A sentence past the encoder's window is read in overlaps."""
         plans = [list(_windows(tuple(ids))) for ids in sentences]
-        distinct = list(dict.fromkeys(window for plan in plans for window, _ in plan))
+        wanted = dict.fromkeys(window for plan in plans for window, _ in plan)
+        # The direct route reads again the sentences that the bridge has just aligned.
+        vectors = {window: rows for window, rows in self._latest.items() if window in wanted}
+        distinct = [window for window in wanted if window not in vectors]
         batches = [
             [distinct[i] for i in batch]
             for batch in by_length([len(window) + 2 for window in distinct], self._batch_tokens)
         ]
-        vectors: dict[tuple[int, ...], Vectors] = {}
         with ThreadPoolExecutor(hardware.cores()) as pool:
             for batch, states in zip(batches, pool.map(self._forward, batches), strict=True):
                 vectors.update(zip(batch, states, strict=True))
+        self._latest = vectors
         return [np.concatenate([vectors[window][kept] for window, kept in plan]) for plan in plans]
 
     def _forward(self, batch: list[tuple[int, ...]]) -> list[Vectors]:

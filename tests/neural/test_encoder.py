@@ -30,6 +30,7 @@ def test_vectors_do_not_depend_on_the_batch_and_long_input_is_whole():
     encoder = load_encoder(MULTILINGUAL)
     short, longer = (encoder.vocabulary.split(text.split()).ids for text in SENTENCES[:2])
     (alone,) = encoder.encode([short])
+    encoder.encode([longer])  # So that nothing is remembered of the first.
     together, _, long, empty = encoder.encode([short, short + longer[:1], longer * 60, []])
     np.testing.assert_allclose(alone, together, atol=0.15)
     assert (len(long), len(empty)) == (60 * len(longer), 0)
