@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperCommand
 from typer.main import get_command
 
 from geotk import __version__
-from geotk.cli.registration import Subcommand, group
+from geotk.cli.registration import Group, Subcommand, group
 
 # Each is the function, or the group of commands, of that name in the module of that name.
 SUBCOMMANDS = (
@@ -34,7 +34,7 @@ def _defined(name: str) -> Any:
     return getattr(import_module(f"geotk.cli.{module}"), module)
 
 
-class _Subcommands(TyperGroup):
+class _Subcommands(Group):
     """Building every command's options would double the start-up, so only the one in use is."""
 
     def list_commands(self, ctx: Any) -> list[str]:

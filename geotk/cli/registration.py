@@ -4,12 +4,22 @@ import os
 from typing import Any
 
 from typer import Typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 
-def group(name: str, **settings: Any) -> Typer:
+class Group(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """As in Subcommand, no option is checked where none is given."""
+        if "".join(args[:1]).startswith("-") or not (args or ctx.resilient_parsing):
+            return super().parse_args(ctx, args)
+        ctx._protected_args, ctx.args = args[:1], args[1:]
+        return args[1:]
+
+
+def group(name: str, cls: type[Group] = Group, **settings: Any) -> Typer:
     return Typer(
         name=name,
+        cls=cls,
         add_completion=name == "geotk",
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -34,3 +44,12 @@ class Subcommand(TyperCommand):
             variable = prefix + flag[2:].upper().replace("-", "_")
             if flag.startswith("--") and os.environ.get(variable):
                 option.envvar = variable
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Help and Tab need no values, and checking even the defaults would import pydantic."""
+        if ctx.resilient_parsing:
+            return []
+        if args in (["--help"], ["-h"]):
+            print(ctx.get_help())
+            ctx.exit()
+        return super().parse_args(ctx, args)

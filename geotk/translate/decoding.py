@@ -9,7 +9,9 @@ from geotk.neural.batching import by_length
 
 Tokens = list[str]
 
-_BATCH_TOKENS = 768
+# Tokens in a batch, and how much may be padding. On a CPU, padding saves little time and changes
+# the int8 rounding, and so about one translation in ten.
+_BATCHES = {"cpu": (768, 0.0), "cuda": (4096, 0.5)}
 _LONGEST_LOOP = 8
 
 
@@ -17,7 +19,9 @@ class Decoder:
     def __init__(self, folder: Path, beam: int, length_penalty: float, prefix: str = "") -> None:
         import ctranslate2
 
-        self._model = ctranslate2.Translator(str(folder), **hardware.runtime(hardware.device()))
+        device = hardware.device()
+        self._model = ctranslate2.Translator(str(folder), **hardware.runtime(device))
+        self._batch_tokens, self._slack = _BATCHES[device]
         self._settings = {"beam_size": beam, "length_penalty": length_penalty}
         self._prefix = [prefix] if prefix else []
 
@@ -38,7 +42,7 @@ class Decoder:
         lengths = list(map(len, sentences))
         share = max(sum(lengths) // hardware.cores(), 64)  # Leave no core without a batch.
         pending: dict[int, Any] = {}
-        for batch in by_length(lengths, min(_BATCH_TOKENS, share), slack=0.5):
+        for batch in by_length(lengths, min(self._batch_tokens, share), self._slack):
             results = self._model.translate_batch(
                 [sentences[i] for i in batch],
                 target_prefix=[self._prefix] * len(batch) if self._prefix else None,

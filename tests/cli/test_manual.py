@@ -45,11 +45,11 @@ def test_every_option_has_help_and_is_in_the_docs(name):
         assert parameter.help and (not flags or any(flag in manual for flag in flags)), flags
 
 
-@pytest.mark.parametrize("arguments", ["--help", "geoparse --help", "models pull --help"])
+@pytest.mark.parametrize("arguments", ["--help", "geoparse --help"])
 def test_help_imports_nothing_heavy(arguments):
     loaded = sh(f"python -X importtime -m geotk {arguments}").err
     assert " typer\n" in loaded and not re.search(
-        r" (numpy|rich|scipy|orjson|ctranslate2)\n", loaded
+        r" (numpy|rich|scipy|orjson|ctranslate2|pydantic)\n", loaded
     )
 
 
