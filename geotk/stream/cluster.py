@@ -3,7 +3,6 @@
 import logging
 import os
 import threading
-import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -24,6 +23,7 @@ except ImportError as error:
 log = logging.getLogger(__name__)
 
 _CONNECT_S = 10
+_PREFIX = "geotk-"
 _FORWARDED = ("GEOTK_OFFLINE", "HF_HUB_OFFLINE", "GEOTK_DEVICE")
 # Models are shared by a worker's threads, and are not made to be called from several at once.
 _ONE_AT_A_TIME = threading.Lock()
@@ -45,12 +45,14 @@ def on_cluster(
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise GeotkError(f"no Dask scheduler answers at {address}: {error}") from error
-    name = f"geotk-{uuid.uuid4().hex}"
+    name = _PREFIX + client.id
     with client:
         try:
             if not client.nthreads():
                 log.warning("waiting for a worker to join %s", address)
                 client.wait_for_workers(1)
+            for abandoned in client.run_on_scheduler(_abandoned):
+                _unregister(client, abandoned)
             client.register_plugin(_Job(work), name)
             submit = partial(client.submit, _run, name, pure=False)
             yield from in_order(submit, items, 2 * len(client.nthreads()) + 2)
@@ -60,8 +62,18 @@ def on_cluster(
             raise GeotkError(f"the Dask scheduler at {address} was lost") from error
         finally:
             if client.status == "running":
-                with suppress(OSError, ValueError):
-                    client.unregister_worker_plugin(name)
+                _unregister(client, name)
+
+
+def _abandoned(dask_scheduler: Any) -> list[str]:
+    """The jobs of commands that were killed, whose models would stay in every worker."""
+    jobs = (name for name in dask_scheduler.worker_plugins if name.startswith(_PREFIX))
+    return [name for name in jobs if name.removeprefix(_PREFIX) not in dask_scheduler.clients]
+
+
+def _unregister(client: Any, name: str) -> None:
+    with suppress(OSError, ValueError, KeyError):  # Another run may have been quicker.
+        client.unregister_worker_plugin(name)
 
 
 def _run(name: str, item: Any) -> Any:

@@ -65,7 +65,8 @@ def dense_product(left: Sparse, right: Sparse) -> Floats:
 
     Common words have a weight in most cities, so their rows are multiplied as dense ones.
     """
-    used, left = used_columns(left)
+    # In double precision, so that which rows are dense in this batch changes no result.
+    dtype, (used, left) = left.dtype, used_columns(with_values(left, left.data.astype(float)))
     wanted = np.bincount(left.indices, minlength=len(used))
     filled = right.indptr[used + 1] - right.indptr[used]
     common = _SPARSE_COST * filled * (wanted - 1) > right.shape[1] * (wanted + 2)
@@ -74,4 +75,4 @@ def dense_product(left: Sparse, right: Sparse) -> Floats:
     for start in range(0, len(columns), step):
         some = columns[start : start + step]
         product += left[:, some] @ right[used[some]].astype(left.dtype).toarray()
-    return np.asarray(product)
+    return np.asarray(product, dtype)

@@ -22,7 +22,7 @@ def posts():
 
 @pytest.fixture
 def cluster():
-    """The address of a scheduler, and its two workers' processes."""
+    """A scheduler's address, its two workers' processes and its own."""
     local = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
     with ExitStack() as stack:
 
@@ -31,12 +31,12 @@ def cluster():
             stack.callback(process.kill)
             return process
 
-        run(f"dask scheduler {local} --port 0 --scheduler-file scheduler.json")
+        scheduler = run(f"dask scheduler {local} --port 0 --scheduler-file scheduler.json")
         worker = f"dask worker {local} --scheduler-file scheduler.json --no-nanny --nthreads 2"
         workers = [run(worker), run(worker)]
         with Client(scheduler_file="scheduler.json", timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
-        yield json.loads(Path("scheduler.json").read_text())["address"], workers
+        yield json.loads(Path("scheduler.json").read_text())["address"], workers, scheduler
 
 
 def test_a_large_input_gets_workers_unasked_and_the_same_output(posts):
@@ -59,7 +59,7 @@ def test_work_in_flight_is_bounded_and_order_is_kept():
 
 
 def test_a_cluster_gives_the_same_output_when_a_worker_is_killed(posts, cluster):
-    address, workers = cluster
+    address, workers, _ = cluster
     expected = sh("geotk split-lang posts.jsonl", status=3)
     with start(f"geotk split-lang posts.jsonl --scheduler {address}") as process:
         first = process.stdout.read(1000)  # The rest now waits on this pipe.
@@ -69,7 +69,12 @@ def test_a_cluster_gives_the_same_output_when_a_worker_is_killed(posts, cluster)
     assert process.returncode == 3
 
 
-def test_both_pipelines_run_on_a_cluster(cluster):
+def test_both_pipelines_run_on_a_cluster_and_leave_nothing_there(cluster):
+    with start(f"geotk split-lang --scheduler {cluster[0]}") as killed:
+        killed.stdin.write(b'{"text": "a"}\n')
+        killed.stdin.flush()
+        assert killed.stdout.readline()
+        killed.kill()
     script = f"""set -e
         geotk home-city {EXAMPLES}/posts.jsonl -o users.jsonl
         geotk holdout --part train users.jsonl | geotk select-liw | geotk train --model model
@@ -89,3 +94,13 @@ def test_both_pipelines_run_on_a_cluster(cluster):
 def test_a_scheduler_that_is_not_there_is_named():
     done = sh("geotk split-lang --scheduler tcp://127.0.0.1:9 -o out", [{"text": "a"}], status=1)
     assert "no Dask scheduler answers at tcp://127.0.0.1:9" in done.err and not Path("out").exists()
+
+
+def test_a_lost_scheduler_fails_the_run(cluster):
+    with start(f"geotk split-lang --scheduler {cluster[0]}") as process:
+        process.stdin.write(b'{"text": "a"}\n')
+        process.stdin.flush()
+        assert process.stdout.readline()
+        cluster[2].kill()
+        _, errors = process.communicate(b'{"text": "b"}\n', timeout=120)
+    assert process.returncode == 1 and f"{cluster[0]} was lost" in errors.decode()
