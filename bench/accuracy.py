@@ -41,6 +41,18 @@ def direct(data: Path) -> None:
             row(name, *(line[score] for score in PLACE_SCORES))
 
 
+def fast(data: Path) -> None:
+    header("Corpus", "F1 of `geoparse --fast`")
+    for name in (
+        "parallel/zh-pud",
+        "spans/ar-anercorp",
+        "spans/ru-factrueval",
+        "mt/es-conll2002-deepl",
+    ):
+        (line,) = run(f"geotk geoparse --fast {data}/places/{name}.jsonl.gz | geotk evaluate")
+        row(Path(name).name, line["f1"])
+
+
 def routes(data: Path) -> None:
     header("Corpus", "bridge", "direct", "auto")
     for name in ("parallel/zh-pud", "mt/es-conll2002-deepl"):
@@ -182,6 +194,6 @@ if __name__ == "__main__":
     main(
         {
             f.__name__: f
-            for f in (english, direct, routes, parallel, alignment, language, users, world)
+            for f in (english, direct, fast, routes, parallel, alignment, language, users, world)
         }
     )

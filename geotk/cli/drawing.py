@@ -86,7 +86,9 @@ def scores(records: list[Record]) -> Drawn:
 
 def places(records: list[Record]) -> Drawn:
     for record in records:
-        text = Text(printable(record["text"]))
+        if record.get("id") is not None:
+            yield Text(printable(str(record["id"])), style="dim")
+        text = Text("\n".join(map(printable, record["text"].rstrip().split("\n"))))
         for place in record["places"] or ():
             text.stylize("bold underline cyan", place["start"], place["end"])
         yield text
@@ -127,7 +129,9 @@ def predictions(records: list[Record]) -> Drawn:
             record["candidates"] = [city["name"] for city in candidates]
         if evidence := record.get("evidence"):
             record["evidence"] = [item["text"] for items in evidence.values() for item in items[:3]]
-    yield table(records, columns + _present(records, "city", "candidates", "evidence"))
+    yield table(
+        records, columns + _present(records, "city", "in_training", "candidates", "evidence")
+    )
 
 
 def alignments(records: list[Record]) -> Drawn:

@@ -23,6 +23,7 @@ from geotk.users.text_tables import shared_words
 from geotk.users.weighing import Choices, Weights, choices, fit_weights
 
 _VALIDATION_USERS = 6000
+_FEW_USERS = 20
 _BATCH_CELLS = 2**19
 _ONE_LANGUAGE = 0.95  # A language with this share of the users is the pool.
 
@@ -67,7 +68,9 @@ class Blend:
                 for rows in batches
             ]
 
-        held_out = [batch for fold in data.folds(_VALIDATION_USERS) for batch in validate(*fold)]
+        # A held-out user who was alone in a city teaches that the evidence points away from home.
+        scored = _VALIDATION_USERS if sizes[sizes > 1].sum() >= _FEW_USERS else 0
+        held_out = [batch for fold in data.folds(scored) for batch in validate(*fold)]
         fitted = fit_weights(held_out) if held_out else None
         del held_out
         signals = fit(data, others)

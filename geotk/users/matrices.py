@@ -66,7 +66,7 @@ def dense_product(left: Sparse, right: Sparse) -> Floats:
     Common words have a weight in most cities, so their rows are multiplied as dense ones.
     """
     # In double precision, so that which rows are dense in this batch changes no result.
-    dtype, (used, left) = left.dtype, used_columns(with_values(left, left.data.astype(float)))
+    dtype, (used, left) = left.dtype, used_columns(_doubled(left))
     wanted = np.bincount(left.indices, minlength=len(used))
     filled = right.indptr[used + 1] - right.indptr[used]
     common = _SPARSE_COST * filled * (wanted - 1) > right.shape[1] * (wanted + 2)
@@ -74,5 +74,10 @@ def dense_product(left: Sparse, right: Sparse) -> Floats:
     columns, step = np.flatnonzero(common), max(_DENSE_CELLS // right.shape[1], 1)
     for start in range(0, len(columns), step):
         some = columns[start : start + step]
-        product += left[:, some] @ right[used[some]].astype(left.dtype).toarray()
+        product += left[:, some] @ _doubled(right[used[some]]).toarray()
     return np.asarray(product, dtype)
+
+
+def _doubled(matrix: Sparse) -> Sparse:
+    """SciPy's own `astype` also sorts the entries, which takes longer than the product."""
+    return with_values(matrix, matrix.data.astype(np.float64))

@@ -56,5 +56,12 @@ def test_progress_gives_the_rate_and_the_time_left_of_a_compressed_file():
     assert re.search(r"split-lang: [\d,]+ in, [\d,]+/s, \d+%, 0:\d\d:\d\d left", page)
 
 
+def test_a_file_is_shown_under_its_name_with_its_lines():
+    Path("a.txt").write_text("Snow fell in Oslo today.\nMore is on the way.\n")
+    assert "a.txt\r\nSnow fell in Oslo today.\r\nMore is" in shown(
+        "geotk geoparse -q --fast a.txt", NO_COLOR="1"
+    )
+
+
 def test_a_report_is_not_poured_onto_the_terminal():
     assert "-o report.html" in shown(f"geotk report {EXAMPLES}/news.jsonl")

@@ -304,3 +304,22 @@ def test_the_paper_s_method_and_blend_on_geotext(shared):
         for m in ("nb", "blend")
     )
     assert nb["acc_161"] >= 0.33 and blend["acc_161"] >= 0.54 and blend["calibration_error"] <= 0.06
+
+
+def test_a_handful_of_users_in_a_city_each_still_gives_a_sensible_model():
+    homes = {
+        "th": (13.75, 100.5),
+        "pt": (-23.55, -46.63),
+        "id": (-6.2, 106.85),
+        "fr": (48.85, 2.35),
+        "ja": (35.7, 139.7),
+    }
+    posts = [
+        {"user": lang, "lang": lang, "text": "ok", "lat": lat, "lon": lon}
+        for lang, (lat, lon) in homes.items()
+    ]
+    sh("geotk home-city | geotk train --model model", posts)
+    found = sh(
+        "geotk predict --model model", [post | {"user": n} for n, post in enumerate(posts)]
+    ).records
+    assert [user["predicted"]["country"] for user in found] == ["TH", "BR", "ID", "FR", "JP"]
