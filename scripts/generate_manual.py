@@ -16,7 +16,7 @@ from geotk import __version__
 from geotk.cli.app import SUBCOMMANDS, app, built
 
 ROOT = Path(__file__).parent.parent
-# typer's script for zsh only defines its function, which would waste the first Tab of a session.
+# typer's script for zsh only defines its function, which would waste the first Tab in a shell.
 ZSH_FIRST_USE = '\n[[ $funcstack[1] != _geotk ]] || _geotk_completion "$@"'
 # typer's script for fish looks only for its own answers, and would offer no file names.
 FISH_FILES = "\ncomplete --command geotk --force-files --condition 'not __fish_use_subcommand'"

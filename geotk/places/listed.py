@@ -58,7 +58,8 @@ def _may_be_place(name: NameMatch, sentence: Sentence, text: str) -> bool:
         return False
     if sentence.words[name.first].form.islower() or sentence.words[name.last].form.islower():
         return False
-    if written.split()[-1].islower() and not text.islower():
+    whole = text[sentence.words[0].start : sentence.words[-1].end]
+    if written.split()[-1].islower() and not whole.islower():
         return False
     # Katakana spells foreign words, and a name is seldom a part of one.
     edges = (text[max(start - 1, 0) : start + 1], text[end - 1 : end + 1])
