@@ -38,6 +38,8 @@ def compare(work: str, size: int | None, ours: str, peer: str, theirs: str) -> N
     rounds = []
     while len(rounds) < MAX_ROUNDS and sum(a.seconds + b.seconds for a, b in rounds) < ENOUGH_S:
         rounds.append((timed(f"{ours} > ours"), timed(f"{theirs} > theirs")))
+    if not Path("ours").read_text().strip():
+        raise SystemExit(f"nothing came of {ours}")
     own, other = (median(timing.seconds for timing in side) for side in zip(*rounds, strict=True))
     memory = " / ".join(
         f"{max(t.peak_mb for t in side):,.0f}" for side in zip(*rounds, strict=True)

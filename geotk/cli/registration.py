@@ -12,6 +12,7 @@ class Group(TyperGroup):
         """As in Subcommand, no option is checked where none is given."""
         if "".join(args[:1]).startswith("-") or not (args or ctx.resilient_parsing):
             return super().parse_args(ctx, args)
+        ctx._opt_prefixes.add("-")  # These are what typer's own parsing would have set.
         ctx._protected_args, ctx.args = args[:1], args[1:]
         return args[1:]
 
