@@ -7,7 +7,6 @@ then tell how far to trust their spread. That takes the place of a hard choice o
 
 import numpy as np
 from scipy import sparse
-from scipy.special import gammaln
 
 from geotk.users.linear import softmax
 from geotk.users.matrices import Floats, Sparse, row_blocks, row_numbers, scale_rows, with_values
@@ -42,6 +41,8 @@ def term_odds(joint: Sparse, shares: Floats) -> Sparse:
 
 def _likelihoods(joint: Sparse, shares: Floats) -> Floats:
     """For each term that has several users, how well each degree explains their spread."""
+    from scipy.special import gammaln
+
     joint = joint[joint.sum(axis=1) > 1]
     users, distinct = joint.sum(axis=1), np.diff(joint.indptr)
     repeated = np.flatnonzero(joint.data > 1)  # A count of 1 is as likely under every degree.
