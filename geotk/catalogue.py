@@ -121,7 +121,7 @@ def remove(name: str) -> None:
     from geotk.translate import hub
 
     spellings = (name, argos_packages.PREFIX + name, hub.stored_name(name))
-    if not (found := next((spelling for spelling in spellings if spelling in stored()), None)):
+    if not (found := next(filter(stored().__contains__, spellings), None)):
         raise GeotkError(f"{name} is not installed; `geotk models list` shows what is")
     folder = home.home() / found
     # Moved aside first, so that no job finds half a model.

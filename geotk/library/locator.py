@@ -23,7 +23,7 @@ from geotk.users.network import Outsiders
 from geotk.users.numbering import hashes
 from geotk.users.prediction import Predictor
 from geotk.users.selection import MIN_CITY_WORDS, MIN_USERS, Selector
-from geotk.users.table import Batch, stack
+from geotk.users.table import Tabulator, stack
 
 User = str | Iterable[str] | Mapping[str, Any]
 
@@ -69,14 +69,8 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 is_taken = any(home.id == other.id for other in homes.values())
                 homes[label] = home._replace(id=f"{home.id}-{label}") if is_taken else home
             user["city"] = None if label is None else homes[label]._asdict()
-
-        def batches() -> Iterator[Batch]:
-            for batch in _batches(users):
-                for user in batch:
-                    settings.tabulator.check(user)
-                yield settings.tabulator.batch(batch)
-
-        model = UserModel.train(stack(batches()), settings, Outsiders())
+        batches = map(settings.tabulator.batch, _checked(users, settings.tabulator))
+        model = UserModel.train(stack(batches), settings, Outsiders())
         return self._adopt(model, {home.id: label for label, home in homes.items()})
 
     def _adopt(self, model: UserModel, labels: Mapping[str, Hashable]) -> Self:
@@ -88,7 +82,7 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def locate(self, X: Iterable[User]) -> list[Record]:
         """Each user's `predicted`, as the command writes it: the city's fields and `confidence`."""
         predictor = self._predictor()
-        batches = (predictor.annotate(batch) for batch in self._checked(X))
+        batches = map(predictor.annotate, _checked(_records(X), self.model_.tabulator))
         return [user["predicted"] for batch in batches for user in batch]
 
     def predict(self, X: Iterable[User]) -> NDArray[Any]:
@@ -99,7 +93,8 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Iterable[User]) -> NDArray[np.float64]:
         """A column for each of `classes_`."""
         predictor = self._predictor()
-        rows = [cities for batch in self._checked(X) for _, _, cities in predictor.scored(batch)]
+        batches = _checked(_records(X), self.model_.tabulator)
+        rows = [cities for batch in batches for _, _, cities in predictor.scored(batch)]
         shares = np.vstack([np.zeros((0, len(self.classes_))), *rows])[:, np.argsort(self._labels)]
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
@@ -126,16 +121,13 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return Predictor(self.model_)
 
-    def _checked(self, X: Iterable[User]) -> Iterator[list[Record]]:
-        for batch in _batches(_records(X)):
-            for user in batch:
-                self.model_.tabulator.check(user)
-            yield batch
 
-
-def _batches(users: Iterable[Record]) -> Iterator[list[Record]]:
+def _checked(users: Iterable[Record], tabulator: Tabulator) -> Iterator[list[Record]]:
     stream = iter(users)
-    return iter(lambda: list(islice(stream, _BATCH_USERS)), [])
+    while batch := list(islice(stream, _BATCH_USERS)):
+        for user in batch:
+            tabulator.check(user)
+        yield batch
 
 
 def _records(users: Any) -> Iterator[Record]:

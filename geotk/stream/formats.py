@@ -2,13 +2,12 @@
 
 import csv
 import io
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 from geotk.errors import RecordError
 from geotk.records import Record, point_of
+from geotk.spool import Spool
 from geotk.stream import jsonl
 from geotk.stream.settings import Layout
 
@@ -21,20 +20,18 @@ _COLLECTION = b'{"type":"FeatureCollection","features":['
 def csv_layout(rows_of: Rows, known_columns: Sequence[str] = ()) -> Layout:
     """A column for every field that any row has, so rows wait on disk until the end."""
     columns = dict.fromkeys(known_columns)
-    held = tempfile.TemporaryFile()  # noqa: SIM115
+    held: Spool[list[Record]] = Spool()
 
     def render(records: list[Record]) -> bytes:
-        for row in (dict(_cells(row)) for record in records for row in rows_of(record)):
-            columns.update(dict.fromkeys(row))
-            held.write(jsonl.encode(row))
+        rows = [dict(_cells(row)) for record in records for row in rows_of(record)]
+        columns.update(dict.fromkeys(name for row in rows for name in row))
+        held.append(rows)
         return b""
 
     def finish() -> Iterator[bytes]:
-        with held:
-            yield _csv([columns] if columns else [])
-            held.seek(0)
-            while rows := jsonl.decode_written(b"".join(islice(held, 1000))):
-                yield _csv(map(row.get, columns) for row in rows)
+        yield _csv([columns] if columns else [])
+        for rows in held:
+            yield _csv(map(row.get, columns) for row in rows)
 
     return Layout(render, finish)
 

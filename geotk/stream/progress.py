@@ -3,9 +3,11 @@
 import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 
 from geotk.stream.settings import CLEAR_LINE
+from geotk.stream.sources import Source
 from geotk.stream.work import Tally
 
 
@@ -16,8 +18,9 @@ class Progress:
         self.started = self._drawn = self._began = time.monotonic()
         self._total = 0
 
-    def expect(self, sizes: list[int | None]) -> None:
-        """The bytes of the files that are read next. With a pipe among them, there is no end."""
+    def expect(self, sources: Sequence[Source]) -> None:
+        """The files that are read next. With a pipe among them, there is no known end."""
+        sizes = [source.size for source in sources] if self._shown else []
         self._total = 0 if None in sizes else sum(filter(None, sizes))
         self._began = time.monotonic()
 

@@ -129,7 +129,7 @@ class Run:
         self.tally.written += 1
 
     def _chunks(self, sources: Sequence[Source], load: Load) -> Iterator[Chunk]:
-        self._progress.expect([source.size for source in sources])
+        self._progress.expect(sources)
         return read_chunks(sources, self._options.reading, load.chunk_chars)
 
     def _start(self) -> None:

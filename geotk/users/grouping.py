@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from geotk.users.spool import Spool
+from geotk.spool import Spool
 
 Columns = dict[str, NDArray[Any]]
 

@@ -9,7 +9,7 @@ from typing import Literal
 from geotk.errors import RecordError
 from geotk.geo.city import city_of
 from geotk.records import Dropped, Outcome, Record, number_of, user_of
-from geotk.users.spool import Spool
+from geotk.spool import Spool
 
 
 def share_of(user: str, purpose: str) -> float:

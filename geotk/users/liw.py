@@ -8,9 +8,9 @@ import numpy as np
 
 from geotk.errors import GeotkError
 from geotk.records import Record
+from geotk.spool import Spool
 from geotk.users.matrices import row_numbers
 from geotk.users.selection import POOLED, Selector, languages
-from geotk.users.spool import Spool
 from geotk.users.table import Batch, Labelled, Tabulator, stack
 
 

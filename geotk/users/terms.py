@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from geotk.spool import Spool
 from geotk.users import matrices
 from geotk.users.matrices import Sparse, membership, used_columns
 from geotk.users.numbering import Indices, Numbering
-from geotk.users.spool import Spool
 
 Blocks = Iterator[tuple[Indices, Sparse]]  # Some rows' positions, and their counts.
 _Stored = tuple[NDArray[Any], ...]  # Values, columns and each row's number of entries.

@@ -19,21 +19,16 @@ _CHECKS: dict[str, Callable[[Record], None]] = {
 }
 
 
-def _kind(record: Record) -> str:
-    for name in ("predicted", "places"):
-        if name in record:
-            return name
-    if "table" in record and "title" in record:
-        return "study"
-    if "signature" in record or ("error" in record and "cause" in record):
-        return "scores"
-    raise RecordError("not a result: report takes what geoparse, predict, evaluate or study wrote")
-
-
 def _kinds(record: Record) -> list[str]:
     """A user's record may have been through both `geoparse` and `predict`."""
-    kind = _kind(record)
-    return [kind, "places"] if kind == "predicted" and "places" in record else [kind]
+    found: list[str] = [name for name in ("predicted", "places") if name in record]
+    if found:
+        return found
+    if "table" in record and "title" in record:
+        return ["study"]
+    if "signature" in record or ("error" in record and "cause" in record):
+        return ["scores"]
+    raise RecordError("not a result: report takes what geoparse, predict, evaluate or study wrote")
 
 
 def check(record: Record) -> None:

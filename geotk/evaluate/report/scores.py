@@ -10,7 +10,8 @@ from geotk.evaluate.report.parts import Figure, Section, Table
 from geotk.geo.city import city_of
 from geotk.records import Record, number_of, required, text_of, wrong_type
 
-_MAX_BARS, _MAX_CURVES, _MAX_CITIES = 30, 16, 4000
+MAX_CITIES = 4000
+_MAX_BARS, _MAX_CURVES = 30, 16
 _BARS = ("precision", "recall", "f1", "aer")
 _WITHIN = re.compile(r"acc_(\d+(?:\.\d+)?)")
 _NOT_SHOWN = ("table", "title", "cumulative_share", "gold", "found")
@@ -74,7 +75,7 @@ def distance_chart(
 
 def accuracy_map(lines: Sequence[Record]) -> Figure:
     homes = [(city, line) for line in lines if line.get("n") and (city := city_of(line))]
-    homes = sorted(homes, key=lambda home: -home[1]["n"])[:_MAX_CITIES]
+    homes = sorted(homes, key=lambda home: -home[1]["n"])[:MAX_CITIES]
     points = [(city.lat, city.lon) for city, _ in homes]
     shares = [float(line.get("recall") or 0) for _, line in homes]
     texts = [

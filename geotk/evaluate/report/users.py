@@ -17,7 +17,7 @@ from geotk.geo.city import City, city_of
 from geotk.geo.distance import NEAR_KM
 from geotk.records import Record
 
-_MAX_LINES, _MAX_CITIES, _MAX_LANGUAGES = 1000, 4000, 7
+_MAX_LINES, _MAX_LANGUAGES = 1000, 7
 _DISTANCES_KM = np.geomspace(10, 20_000, 67).round()
 _SIZES = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 
@@ -98,7 +98,7 @@ def _placed(predicted: Counter[City | None]) -> list[Table | Figure]:
         if city:
             areas[city.id].append(city)
     totals = Counter({own[0]: sum(predicted[city] for city in own) for own in areas.values()})
-    shown = totals.most_common(_MAX_CITIES)
+    shown = totals.most_common(scores.MAX_CITIES)
     points = [(city.lat, city.lon) for city, _ in shown]
     texts = [label(city.name, f"users: {count:,}") for city, count in shown]
     trace = figures.markers(points, [count for _, count in shown], texts)
