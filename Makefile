@@ -1,17 +1,20 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 PREFIX ?= /usr/local
 SHARED ?= ../shared/data
-TORCH := torch==2.13.0
-TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
 
 BIN := $(VENV)/bin
 GEOTK := $(BIN)/geotk
 INSTALLED := $(VENV)/.installed
+DEVELOPING := $(VENV)/.developing
+# A second environment, with torch and the stock packages' other needs, for parity and speed.
+STOCK := $(VENV)-stock
+UV := $(VENV)-uv/bin/uv
+UV_INSTALL := $(UV) pip install -q --compile-bytecode
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 
-.PHONY: demo test lint manual install uninstall bench bench-scale bench-accuracy bench-bridge clean
+.PHONY: demo test test-stock lint manual install uninstall bench bench-scale bench-accuracy bench-bridge clean
 
 demo: $(INSTALLED)
 	$(GEOTK) models pull
@@ -29,10 +32,13 @@ demo: $(INSTALLED)
 	$(GEOTK) geoparse -q examples/news.jsonl | $(GEOTK) report -q - build/predicted.jsonl -o build/report.html
 	@printf '\nThe maps are in build/report.html\n'
 
-test: $(INSTALLED)
-	$(BIN)/pytest -q
+test: $(DEVELOPING)
+	$(BIN)/pytest -q -m 'not stock'
 
-lint: $(INSTALLED)
+test-stock: $(STOCK)/.installed
+	$(STOCK)/bin/pytest -q -m stock
+
+lint: $(DEVELOPING)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict geotk
@@ -54,10 +60,10 @@ uninstall:
 	rm -f "$(SHARE)"/man/man1/geotk{,-*}.1 "$(SHARE)/bash-completion/completions/geotk" \
 	  "$(SHARE)/zsh/site-functions/_geotk" "$(SHARE)/fish/vendor_completions.d/geotk.fish"
 
-bench: $(INSTALLED)
-	$(BIN)/python bench/speed.py $(SHARED) $(ONLY)
+bench: $(STOCK)/.installed
+	$(STOCK)/bin/python bench/speed.py $(SHARED) $(ONLY)
 
-bench-scale: $(INSTALLED)
+bench-scale: $(DEVELOPING)
 	$(BIN)/python bench/scale.py build/scale $(POSTS)
 
 bench-accuracy: $(INSTALLED)
@@ -66,16 +72,28 @@ bench-accuracy: $(INSTALLED)
 bench-bridge: $(INSTALLED)
 	$(BIN)/python bench/bridge.py $(SHARED) $(ONLY)
 
-# simalign and argostranslate need torch, whose default Linux build brings gigabytes of CUDA.
-$(INSTALLED): pyproject.toml
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "geotk needs Python 3.11+")'
-	$(PYTHON) -m venv $(VENV)
-	if [ "$$(uname -s)" = Linux ]; then \
-	  $(BIN)/pip install -q '$(TORCH)+cpu' 2>/dev/null \
-	    || $(BIN)/pip install '$(TORCH)' --index-url $(TORCH_CPU_INDEX); \
-	fi
-	$(BIN)/pip install -e '.[dev]'
+$(INSTALLED): pyproject.toml excludes.txt | $(UV)
+	$(UV) venv -q --allow-existing --python $(PYTHON) $(VENV)
+	$(UV_INSTALL) --python $(VENV) --excludes excludes.txt -e .
 	touch $@
 
+$(DEVELOPING): $(INSTALLED)
+	$(UV_INSTALL) --python $(VENV) --excludes excludes.txt --group dev -e .
+	touch $@
+
+$(STOCK)/.installed: pyproject.toml | $(UV)
+	$(UV) venv -q --allow-existing --python $(PYTHON) $(STOCK)
+	$(UV_INSTALL) --python $(STOCK) --group dev -e '.[torch]'
+	touch $@
+
+# pip cannot leave a dependency's dependency out, so uv installs. It gets an environment of its own.
+$(UV):
+	@$(PYTHON) -c '' 2>/dev/null || { \
+	  echo "geotk needs $(PYTHON), as orjson has no build for a later Python."; \
+	  echo "Install it with your package manager, from python.org or with 'uv python install',"; \
+	  echo "or name its path: make PYTHON=/path/to/python"; exit 1; } >&2
+	$(PYTHON) -m venv $(VENV)-uv
+	$(VENV)-uv/bin/pip install -q uv
+
 clean:
-	rm -rf build $(VENV)
+	rm -rf build $(VENV) $(VENV)-uv $(STOCK)

@@ -12,7 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from geotk.geo.gazetteer import embedded_path
+from geotk.gazetteer.lookup import embedded_path
+from geotk.library.environment import this_host
 
 SYLLABLES = [a + b for a in "bcdfghjklmnprstvz" for b in ("a", "e", "i", "o", "u", "an", "ér")]
 FEATURES = ["P\tPPL"] * 4 + ["H\tSTM", "H\tLK", "T\tMT", "S\tSCH", "S\tFRM", "A\tADM3"]
@@ -39,7 +40,7 @@ def write_dumps(folder: Path, places: int) -> None:
 def main(places: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        (folder / "gazetteer").symlink_to(embedded_path().parent)
+        (folder / "gazetteer").symlink_to(embedded_path(this_host()).parent)
         write_dumps(folder, places)
         started = time.monotonic()
         command = ["gazetteer", "import", "allCountries.txt", "alternateNamesV2.txt"]

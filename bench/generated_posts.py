@@ -14,7 +14,8 @@ import orjson
 import wordfreq
 from babel.languages import get_official_languages
 
-from geotk.geo.gazetteer import load_gazetteer
+from geotk.gazetteer.lookup import load_gazetteer
+from geotk.library.environment import this_host
 
 POSTS_PER_USER = 23 / 2.1  # As in the paper's collection.
 LANGUAGES = {"en": 46, "es": 13, "pt": 9, "id": 9, "ja": 5, "tr": 4, "ar": 3, "ms": 2, "fr": 2}
@@ -36,7 +37,7 @@ def spelt(numbers: np.ndarray) -> np.ndarray:
 class World:
     def __init__(self, posts: int) -> None:
         self.random = random = np.random.default_rng(posts)
-        self.cities = load_gazetteer().cities(100_000)
+        self.cities = load_gazetteer(this_host()).cities(100_000)
         self.names = np.array([city.name for city in self.cities], object)
         self.points = np.array([(city.lat, city.lon) for city in self.cities])
         users = max(round(posts / POSTS_PER_USER), 1)

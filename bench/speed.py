@@ -15,8 +15,10 @@ from statistics import median
 from running import BENCH, ENVIRONMENT, generated_posts, header, main, read, row, run
 from timing import timed
 
-from geotk import catalogue, home
-from geotk.geo.gazetteer import load_gazetteer
+from geotk.gazetteer.lookup import load_gazetteer
+from geotk.library import catalogue
+from geotk.library.environment import this_host
+from geotk.models import store
 
 sys.path.append(str(BENCH.parent / "tests"))
 from argos_package import build_package, t5_small
@@ -76,7 +78,7 @@ def language(data: Path) -> None:
 
 def training(data: Path) -> None:
     Path("cities").write_text(
-        json.dumps([(c.lat, c.lon) for c in load_gazetteer().cities(100_000)])
+        json.dumps([(c.lat, c.lon) for c in load_gazetteer(this_host()).cities(100_000)])
     )
     start_table()
     for size in (20_000, 2_000_000):
@@ -102,7 +104,7 @@ def translation(data: Path) -> None:
     for size in (1, 100):
         against("translate", _t5_input(data, size), "argos", "home/argos-eo")
     ours, theirs = ([r["translation"] for r in run(f"cat {side}")] for side in ("ours", "theirs"))
-    print(f"\nThe same output: {sum(map(str.__eq__, ours, theirs))} of {len(ours)}")
+    print(f"\nThe same output: {sum(map(str.__eq__, ours, theirs, strict=False))} of {len(ours)}")
 
 
 def alignment(data: Path) -> None:
@@ -206,7 +208,7 @@ if __name__ == "__main__":
         Path("home").mkdir()
         for name in catalogue.BASIC:
             catalogue.pull(name)
-            Path("home", name).symlink_to(home.home() / name)
+            Path("home", name).symlink_to(store.home() / name)
         # Stock Argos makes its folders as it is imported.
         ENVIRONMENT |= dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), scratch)
         ENVIRONMENT |= {"GEOTK_HOME": f"{scratch}/home", "GEOTK_CACHE": "0", "GEOTK_OFFLINE": "1"}

@@ -7,7 +7,7 @@ from typing import Any
 
 from geotk.errors import RecordError
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Unfinished:
     reason: str
 
 
-Outcome = Record | Dropped | Unfinished
+type Outcome = Record | Dropped | Unfinished
 
 
 def required(record: Record, field: str) -> Any:
@@ -86,7 +86,7 @@ def number_of(record: Record, field: str) -> float | None:
         raise wrong_type(field, "a number", value)
     try:
         return float(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise wrong_type(field, "a number", record[field]) from None
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 import opencc
 from babel import Locale
 
-from geotk.geo.gazetteer import embedded_path
+from geotk.gazetteer.lookup import embedded_path
+from geotk.library.environment import this_host
 
 FILLS_PER_PATTERN = 16
 SWAPS = {"spans-ar-idrisi": 350, "spans-ko-klue": 500}
@@ -32,7 +33,7 @@ def place_names(lang: str, slot: str) -> list[str]:
     if slot == "country":
         names = Locale(lang).territories
         return sorted(names[code] for code in names if code.isalpha() and len(names[code]) < 25)
-    rows = sqlite3.connect(embedded_path()).execute(
+    rows = sqlite3.connect(embedded_path(this_host())).execute(
         "SELECT spelling, name FROM names JOIN places ON id = place"
         " WHERE kind = ? AND prominence > 5.8 AND form <= 1",
         ("city" if slot == "city" else "province",),

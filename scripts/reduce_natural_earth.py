@@ -16,7 +16,7 @@ import shapefile
 import shapely
 from shapely.geometry import shape
 
-TARGET = Path(__file__).parent.parent / "geotk/geo/data/natural_earth.jsonl.gz"
+TARGET = Path(__file__).parent.parent / "geotk/gazetteer/data/natural_earth.jsonl.gz"
 KM_PER_DEGREE = 111.2
 LAYERS = {
     "cultural/ne_10m_admin_0_countries": "country",

@@ -12,7 +12,7 @@ from pathlib import Path
 import shapely
 from reduce_natural_earth import features
 
-TARGET = Path(__file__).parent.parent / "geotk/geo/data/countries.geojson.gz"
+TARGET = Path(__file__).parent.parent / "geotk/gazetteer/data/countries.geojson.gz"
 TOLERANCE_DEGREES, GRID_DEGREES = 0.09, 0.01
 
 

@@ -16,15 +16,16 @@ from generated_text import generate
 from torch import nn
 from training_sample import sample_corpora
 
-from geotk.geo.gazetteer import load_gazetteer
-from geotk.neural.batching import by_length
-from geotk.neural.encoder import load_encoder
-from geotk.neural.store import MULTILINGUAL
-from geotk.places.direct import tagged_runs
+from geotk.gazetteer.lookup import load_gazetteer
+from geotk.library.environment import this_host
+from geotk.models.batching import by_length
+from geotk.models.encoder import load_encoder
+from geotk.models.pretrained import MULTILINGUAL
 from geotk.places.mention import Text
-from geotk.places.reading import Reader
-from geotk.places.tagger import BEGIN, INSIDE, OUTSIDE, WEIGHTS
-from geotk.places.units import EVIDENCE_SIZE, Units, describe
+from geotk.places.recognize.direct.head_inputs import EVIDENCE_SIZE, Units, describe
+from geotk.places.recognize.direct.lstm_head import BEGIN, INSIDE, OUTSIDE, WEIGHTS
+from geotk.places.recognize.direct.recognizer import tagged_runs
+from geotk.places.recognize.recasing import Reader
 from geotk.text.spans import Span
 
 EPOCHS = 9
@@ -81,11 +82,13 @@ def example_of(units: Units, gold: list[dict]) -> Example:
 
 
 def encode(records: list[dict]) -> list[Example]:
-    encoder = load_encoder(MULTILINGUAL)
+    encoder = load_encoder(this_host(), MULTILINGUAL)
     texts = [Text(record["text"], record["lang"]) for record in records]
     return [
         example_of(units, records[owner]["gold"])
-        for owners, sentences in Reader(encoder.vocabulary, load_gazetteer()).read_in_groups(texts)
+        for owners, sentences in Reader(
+            encoder.vocabulary, load_gazetteer(this_host())
+        ).read_in_groups(texts)
         for owner, units in zip(owners, describe(encoder, sentences), strict=True)
         if units.spans
     ]

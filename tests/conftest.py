@@ -6,7 +6,11 @@ from commands import EXAMPLES, SHARED, sh
 from servers import serving
 from services import KEY, SERVICES
 
-from geotk import catalogue, home
+from geotk.gazetteer.lookup import load_gazetteer
+from geotk.library import catalogue
+from geotk.library.environment import this_host
+from geotk.places.geoparser import Geoparser
+from geotk.places.settings import GeoparseSettings
 
 NOWHERE = "http://127.0.0.1:9/"
 
@@ -22,8 +26,8 @@ def _home_with(models, folder):
 def models(tmp_path_factory):
     """The real models, fetched once. Tests see them through a GEOTK_HOME with nothing else in it."""
     for name in catalogue.BASIC:
-        catalogue.pull(name)
-    real, scratch = home.home(), tmp_path_factory.mktemp("session")
+        catalogue.pull(this_host(), name)
+    real, scratch = this_host().home, tmp_path_factory.mktemp("session")
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("GEOTK_")]:
             patch.delenv(name)
@@ -91,13 +95,22 @@ def service(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def geoparse(models):
-    """Geoparse in this process, where the models stay loaded. Returns the record."""
-    from geotk.places.geoparser import Geoparser
-    from geotk.translate.chain import Chain
+def host(models):
+    """For work in this process, where the models stay loaded. It sees no test's own GEOTK_HOME."""
+    return this_host()
+
+
+@pytest.fixture(scope="session")
+def gazetteer(host):
+    return load_gazetteer(host)
+
+
+@pytest.fixture(scope="session")
+def geoparse(host):
+    """Returns the record."""
 
     def parse(text, lang="en", translation=None, **settings):
         record = {"text": text, "lang": lang, "translation": translation}
-        return Geoparser(Chain({None: []}), **settings).annotate([record])[0]
+        return Geoparser(host, GeoparseSettings(**settings)).annotate([record])[0]
 
     return parse

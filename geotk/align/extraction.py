@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Matrix = NDArray[np.floating[Any]]
-Linked = NDArray[np.bool_]
+type Matrix = NDArray[np.floating[Any]]
+type Linked = NDArray[np.bool_]
 
 # Chosen on the development alignments; see docs/benchmarks.md.
 _CENTRING, _WORD_SHARE, _HUB_PENALTY, _TEMPERATURE, _THRESHOLD = 0.5, 0.3, 0.5, 0.035, 0.4

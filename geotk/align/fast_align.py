@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geotk.align.links import WordPair, bounded
-from geotk.archive import reading_archive, write_archive
 from geotk.errors import GeotkError
+from geotk.storage.archive import reading_archive, write_archive
 from geotk.text.spans import Link, Span
 from geotk.text.words import Word
 
-Ids = NDArray[np.int64]
-Floats = NDArray[np.float64]
+type Ids = NDArray[np.int64]
+type Floats = NDArray[np.float64]
 
 _FORMAT = "geotk-fast-align"
 # fast_align's defaults, with its variational prior (-v).
@@ -64,7 +64,7 @@ class _Direction:
     probabilities: Floats
 
     @classmethod
-    def train(cls, pairs: Sequence[tuple[Ids, Ids]]) -> "_Direction":
+    def train(cls, pairs: Sequence[tuple[Ids, Ids]]) -> _Direction:
         from scipy.special import digamma
 
         blocks = [
@@ -100,7 +100,7 @@ class FastAligner:
     name = "fast-align"
 
     @classmethod
-    def train(cls, pairs: Sequence[WordPair]) -> "FastAligner":
+    def train(cls, pairs: Sequence[WordPair]) -> FastAligner:
         parts = [part for pair in pairs for part in bounded(_in_units(pair), _MAX_WORDS)]
         forms = dict.fromkeys(word.form.lower() for part in parts for side in part for word in side)
         words = {form: number for number, form in enumerate(forms, _UNKNOWN + 1)}
@@ -129,7 +129,7 @@ class FastAligner:
         write_archive(path, _FORMAT, {"words": list(self.words), **directions})
 
     @classmethod
-    def load(cls, path: Path) -> "FastAligner":
+    def load(cls, path: Path) -> FastAligner:
         with reading_archive(path, _FORMAT) as content:
             words = {form: number for number, form in enumerate(content["words"], _UNKNOWN + 1)}
             directions = [_Direction(**content[name]) for name in ("forward", "backward")]

@@ -8,7 +8,7 @@ from geotk.records import Record, integer_rows
 from geotk.text.spans import Link, from_rows
 from geotk.text.words import Word
 
-WordPair = tuple[Sequence[Word], Sequence[Word]]
+type WordPair = tuple[Sequence[Word], Sequence[Word]]
 
 
 class Aligner(Protocol):

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from geotk import hardware
 from geotk.align.extraction import METHODS, Side
 from geotk.align.links import Aligner, WordPair, bounded, halves
 from geotk.errors import GeotkError, UsageError
-from geotk.neural.encoder import WINDOW, load_encoder
-from geotk.neural.store import MULTILINGUAL, checkpoint
-from geotk.neural.vocabulary import Pieces
+from geotk.models.encoder import WINDOW, load_encoder
+from geotk.models.host import Host
+from geotk.models.pretrained import MULTILINGUAL, checkpoint
+from geotk.models.vocabulary import Pieces
 from geotk.text.spans import Link, Span
 
 DEFAULT_METHOD = "softmax"
@@ -24,19 +24,20 @@ _SHORT_NAMES = {"bert": MULTILINGUAL.repository, "xlmr": "FacebookAI/xlm-roberta
 _STOCK_METHODS = {"argmax": ("a", "inter"), "itermax": ("i", "itermax"), "match": ("m", "mwmf")}
 
 
-def simaligner(method: str | None = None, encoder: str | None = None) -> Aligner:
+def simaligner(host: Host, method: str | None = None, encoder: str | None = None) -> Aligner:
     encoder = _SHORT_NAMES.get(encoder or "bert", str(encoder))
     if encoder == MULTILINGUAL.repository and method != "match":
-        return SimAligner(method or DEFAULT_METHOD)
+        return SimAligner(host, method or DEFAULT_METHOD)
     if method not in (None, *_STOCK_METHODS):
         raise UsageError(f"--method {method} needs the default encoder")
-    return StockSimAligner(method or "argmax", encoder)
+    return StockSimAligner(host, method or "argmax", encoder)
 
 
 @dataclass(frozen=True)
 class SimAligner:
     """SimAlign on the int8 encoder, with the sentences of many pairs in each batch."""
 
+    host: Host
     method: str = DEFAULT_METHOD
 
     @property
@@ -44,7 +45,7 @@ class SimAligner:
         return f"simalign:{self.method}"
 
     def align(self, pairs: Sequence[WordPair]) -> list[list[Link]]:
-        encoder = load_encoder(MULTILINGUAL)
+        encoder = load_encoder(self.host, MULTILINGUAL)
         parts = [
             (owner, part) for owner, pair in enumerate(pairs) for part in bounded(pair, _MAX_WORDS)
         ]
@@ -54,7 +55,7 @@ class SimAligner:
             sides = [side for _, part in group for side in part]
             pieces = [encoder.vocabulary.split([word.form for word in side]) for side in sides]
             vectors = encoder.encode([found.ids for found in pieces])
-            units = list(map(Pieces.units, pieces, sides))
+            units = list(map(Pieces.units, pieces, sides, strict=False))
             for i, (owner, _) in enumerate(group):
                 source, target = units[2 * i : 2 * i + 2]
                 if source and target:
@@ -72,6 +73,7 @@ class SimAligner:
 class StockSimAligner:
     """The simalign package itself, for its `match` method and for other encoders."""
 
+    host: Host
     method: str
     encoder: str
 
@@ -84,7 +86,7 @@ class StockSimAligner:
 
     def _align(self, pair: WordPair) -> Iterator[Link]:
         letter, key = _STOCK_METHODS[self.method]
-        stock = _load_stock(self.encoder, letter, hardware.device())
+        stock = _load_stock(self.host, self.encoder, letter)
         forms = [[word.form.encode("utf-8", "replace").decode() for word in side] for side in pair]
         sizes = [len(stock.embed_loader.tokenizer.tokenize(" ".join(side))) for side in forms]
         if max(sizes) > WINDOW and max(map(len, pair)) > 1:  # The package would drop the tail.
@@ -96,16 +98,17 @@ class StockSimAligner:
 
 
 @cache
-def _load_stock(encoder: str, letter: str, device: str) -> Any:
+def _load_stock(host: Host, encoder: str, letter: str) -> Any:
     import logging
 
     from simalign import SentenceAligner
 
+    host.require_device()
     logging.getLogger("simalign.simalign").disabled = True
-    folder = Path(encoder) if Path(encoder).is_dir() else checkpoint(encoder)
+    folder = Path(encoder) if Path(encoder).is_dir() else checkpoint(host, encoder)
     try:
         return SentenceAligner(
-            str(folder), token_type="bpe", matching_methods=letter, device=device
+            str(folder), token_type="bpe", matching_methods=letter, device=host.device
         )
     except (OSError, ValueError) as error:
         raise GeotkError(f"could not load the encoder {encoder}: {error}") from error

@@ -28,16 +28,16 @@ def main() -> NoReturn:
 
 def _run() -> int:
     from geotk.cli.app import app
-    from geotk.cli.messages import report
+    from geotk.cli.display import messages
 
     try:
         app(prog_name="geotk")
     except SystemExit as stop:
         return int(stop.code or 0)
     except Exception as error:
-        if os.environ.get("GEOTK_DEBUG") == "1":
+        if messages.shows_tracebacks:
             sys.excepthook(type(error), error, error.__traceback__)
-        report(_describe(error))
+        messages.report(_describe(error))
         return WRONG_USAGE if isinstance(error, UsageError) else FAILED
     return 0
 

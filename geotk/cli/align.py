@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Device, Files, Io, command
+from geotk.cli.display import layouts
+from geotk.cli.options.shared import Device, Files, Io, command
 from geotk.errors import UsageError
 from geotk.stream.settings import NEURAL, Layout, Output
 
@@ -52,11 +52,12 @@ def align(
         raise UsageError("--parallel, --model and --save-model are for --engine fast-align")
     if engine == "fast-align" and (method or encoder or (model and (parallel or save_model))):
         raise UsageError("fast-align takes either --model, or --parallel and --save-model")
-    io.use_device(device)
     output = layouts.output(format, io, layouts.ALIGNMENTS)
     with io.open(files, Output(Layout(annotate.pharaoh)) if format == "pharaoh" else output) as run:
         if engine == "simalign" or model:
-            aligner: Aligner = FastAligner.load(model) if model else simaligner(method, encoder)
+            aligner: Aligner = (
+                FastAligner.load(model) if model else simaligner(io.host, method, encoder)
+            )
             run.filter(annotate.check, annotate.Alignment(aligner).annotate, NEURAL)
             return
         records = [record for batch in run.batches(annotate.check) for record in batch]

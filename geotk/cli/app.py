@@ -8,7 +8,7 @@ from typer.core import TyperCommand
 from typer.main import get_command
 
 from geotk import __version__
-from geotk.cli.registration import Group, Subcommand, group
+from geotk.cli.options.registration import Group, Subcommand, group
 
 # Each is the function, or the group of commands, of that name in the module of that name.
 SUBCOMMANDS = (

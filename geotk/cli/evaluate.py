@@ -3,8 +3,9 @@ from typing import Annotated, Literal, cast, get_args
 
 from typer import Option
 
-from geotk.cli import completion, layouts
-from geotk.cli.options import Files, Io, comma_separated, command
+from geotk.cli.display import layouts
+from geotk.cli.options import completion
+from geotk.cli.options.shared import Files, Io, comma_separated, command
 from geotk.errors import GeotkError, UsageError
 from geotk.stream.settings import NEURAL
 
@@ -64,7 +65,7 @@ def evaluate(
     if errors:
         from geotk.evaluate.place_errors import ErrorTracer, with_totals
 
-        tracer = ErrorTracer(match == "overlap")
+        tracer = ErrorTracer(io.host, match == "overlap")
         with io.open(files, output) as run:
             run.write(with_totals(run.partials(tracer.check, tracer.trace, load=NEURAL)))
             if run.tally.read == run.tally.rejected:
@@ -81,7 +82,7 @@ def evaluate(
     if model:
         from geotk.users.model import training_homes
 
-        training = training_homes(model)
+        training = training_homes(io.host, model)
     evaluation = Evaluation(
         Scoring(
             by,

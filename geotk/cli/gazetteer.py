@@ -4,9 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from geotk.cli import completion, layouts
-from geotk.cli.options import Io, comma_separated, command, parse_point
-from geotk.cli.registration import Subcommand, group
+from geotk.cli.display import layouts
+from geotk.cli.options import completion
+from geotk.cli.options.registration import Subcommand, group
+from geotk.cli.options.shared import Io, comma_separated, command, parse_point
 
 log = logging.getLogger(__name__)
 
@@ -44,10 +45,12 @@ def search(
 
     Example: geotk gazetteer search Perth
     """
-    from geotk.geo import browsing
+    from geotk.gazetteer import browsing
+    from geotk.gazetteer.lookup import load_gazetteer
 
     io.show(
-        browsing.search(name, lang, comma_separated(country))[:limit], layouts.output(format, io)
+        browsing.search(load_gazetteer(io.host), name, lang, comma_separated(country))[:limit],
+        layouts.output(format, io),
     )
 
 
@@ -66,9 +69,13 @@ def reverse(
 
     Example: geotk gazetteer reverse -33.87 151.21
     """
-    from geotk.geo import browsing
+    from geotk.gazetteer import browsing
+    from geotk.gazetteer.lookup import load_gazetteer
 
-    io.show([browsing.reverse(*parse_point(lat, lon))], layouts.output(format, io))
+    io.show(
+        [browsing.reverse(load_gazetteer(io.host), *parse_point(lat, lon))],
+        layouts.output(format, io),
+    )
 
 
 @gazetteer.command(cls=Subcommand)
@@ -80,9 +87,10 @@ def info(io: Io, format: layouts.Format = None) -> None:
 
     Example: geotk gazetteer info
     """
-    from geotk.geo import browsing
+    from geotk.gazetteer import browsing
+    from geotk.gazetteer.lookup import load_gazetteer
 
-    io.show(browsing.contents(), layouts.output(format, io))
+    io.show(browsing.contents(load_gazetteer(io.host)), layouts.output(format, io))
 
 
 @gazetteer.command("import", cls=Subcommand)
@@ -99,9 +107,9 @@ def import_places(
 
     Example: geotk gazetteer import examples/sites.csv
     """
-    from geotk.stream.place_files import import_files
+    from geotk.stream.read.place_files import import_files
 
-    name, places, names = import_files(paths, name, encoding)
+    name, places, names = import_files(io.host, paths, name, encoding)
     log.info("imported %s: %s places, %s alternate names", name, f"{places:,}", f"{names:,}")
 
 
@@ -112,6 +120,6 @@ def remove(io: Io, name: Annotated[str, Argument(help="As `info` shows it.")]) -
 
     Example: geotk gazetteer import examples/sites.csv && geotk gazetteer remove sites
     """
-    from geotk.geo import imports
+    from geotk.gazetteer.imported import store
 
-    imports.remove(name)
+    store.remove(io.host, name)

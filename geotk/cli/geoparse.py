@@ -2,9 +2,10 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from geotk.cli import completion, layouts
-from geotk.cli.options import Device, Files, Io, comma_separated, command, parse_point
-from geotk.cli.translate import Beam, Engines, HubModel, UseCache, chain
+from geotk.cli.display import layouts
+from geotk.cli.options import completion
+from geotk.cli.options.shared import Device, Files, Io, comma_separated, command, parse_point
+from geotk.cli.translate import Beam, Engines, HubModel, UseCache
 from geotk.errors import UsageError
 from geotk.stream.settings import NEURAL, RULES
 
@@ -75,27 +76,34 @@ def geoparse(
 
     Example: geotk geoparse --text "Flooding in Perth, Scotland"
     """
-    from geotk.places.geocoder import Geocoder
     from geotk.places.geoparser import Geoparser, check
-    from geotk.places.resolver import Bias
-    from geotk.places.results import Presentation
+    from geotk.places.settings import GeoparseSettings
 
     if text is not None and files:
         raise UsageError("give --text or files, not both")
-    if geocoder and ((io.options.jobs or 1) > 1 or io.options.scheduler):
+    if geocoder and ((io.options.jobs or 1) > 1 or io.options.cluster):
         raise UsageError("--geocoder keeps to a service's rate limit only with -j 1")
-    io.use_device(device)
-    parser = Geoparser(
-        chain(engine, ["argos"], hub_model, beam, cache, may_fetch=False),
-        route,
-        recognizer,
-        demonyms,
-        lang,
-        Bias.of(None if near is None else parse_point(*near.split(",")), comma_separated(country)),
-        Presentation(min_confidence, candidates, focus, phrases),
-        geocoder and Geocoder(geocoder, geocoder_url, geocoder_delay),
-        fast,
+    settings = GeoparseSettings(
+        lang=lang,
+        route=route,
+        fast=fast,
+        recognizer=recognizer,
+        demonyms=demonyms,
+        engine=engine or (),
+        hub_model=hub_model,
+        beam=beam,
+        cache=cache,
+        near=None if near is None else parse_point(*near.split(",")),
+        country=comma_separated(country),
+        geocoder=geocoder,
+        geocoder_url=geocoder_url,
+        geocoder_delay=geocoder_delay,
+        min_confidence=min_confidence,
+        candidates=candidates,
+        focus=focus,
+        phrases=phrases,
     )
+    parser = Geoparser(io.host, settings)
     with io.open(files, layouts.output(format, io, layouts.PLACES)) as run:
         if text is None:
             run.filter(check, parser.annotate, RULES if fast and not geocoder else NEURAL)

@@ -3,8 +3,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Files, Io, command
+from geotk.cli.display import layouts
+from geotk.cli.options.shared import Files, Io, command
 from geotk.stream.settings import LIGHT
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def holdout(
 
     Example: geotk home-city examples/posts.jsonl | geotk holdout --part test
     """
-    from geotk.users.holdout import Holdout
+    from geotk.users.homes.holdout import Holdout
 
     split = Holdout(part, fraction, min_posts)
     with io.open(files, layouts.output(format, io, layouts.USERS)) as run:

@@ -3,12 +3,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Files, Io, Paper, command
+from geotk.cli.display import layouts
+from geotk.cli.options.shared import Files, Io, Paper, command
 from geotk.errors import UsageError
 
 if TYPE_CHECKING:
-    from geotk.geo.partition import Partition
+    from geotk.gazetteer.partition import Partition
 
 
 @command
@@ -45,24 +45,27 @@ def home_city(
 
     Example: echo '{"user": "ann", "text": "Snow!", "lat": 59.9, "lon": 10.7}' | geotk home-city
     """
-    from geotk.geo.partition import CityPartition, GridPartition, world_cities
-    from geotk.stream.place_files import read_cities
-    from geotk.users.home_city import HomeCities
+    from geotk.gazetteer.lookup import load_gazetteer
+    from geotk.gazetteer.partition import CityPartition, GridPartition, world_cities
+    from geotk.stream.read.place_files import read_cities
+    from geotk.users.homes.home_city import HomeCities
 
     chosen: Partition
     if partition == "grid":
         if cities:
             raise UsageError("--cities is for --partition cities")
-        chosen = GridPartition(cell_degrees)
+        chosen = GridPartition(io.host, cell_degrees)
     else:
         sites, homes = (
-            [read_cities(cities)] * 2 if cities else world_cities(min_population, merge_km)
+            [read_cities(cities)] * 2
+            if cities
+            else world_cities(load_gazetteer(io.host), min_population, merge_km)
         )
         if not sites:
             raise UsageError(f"no city has {min_population:,} people; lower --min-population")
         if paper:
             sites = homes = list(dict.fromkeys(homes))
         chosen = CityPartition(sites, homes, None if paper else reach_km)
-    finder = HomeCities(chosen, max_texts, per_language, keep_unresolved, paper)
+    finder = HomeCities(io.host, chosen, max_texts, per_language, keep_unresolved, paper)
     with io.open(files, layouts.output(format, io, layouts.USERS)) as run:
         run.write(finder.users(run.partials(finder.check, finder.read), run.tally.notes))

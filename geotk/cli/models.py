@@ -3,10 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Context
 
-from geotk.cli import completion, layouts
-from geotk.cli.options import Io, command
-from geotk.cli.registration import Subcommand, group
-from geotk.stream.settings import StreamOptions
+from geotk.cli.display import layouts
+from geotk.cli.options import completion
+from geotk.cli.options.registration import Subcommand, group
+from geotk.cli.options.shared import Io, command, io_without_input
 
 models = group("models")
 
@@ -20,9 +20,9 @@ def list_models(io: Io, format: layouts.Format = None) -> None:
 
     Example: geotk models list
     """
-    from geotk import catalogue
+    from geotk.library import catalogue
 
-    io.show(catalogue.listing(), layouts.output(format, io))
+    io.show(catalogue.listing(io.host), layouts.output(format, io))
 
 
 @models.command(cls=Subcommand)
@@ -35,9 +35,9 @@ def routes(io: Io, format: layouts.Format = None) -> None:
 
     Example: geotk models routes
     """
-    from geotk import catalogue
+    from geotk.library import catalogue
 
-    io.show(catalogue.routes(), layouts.output(format, io))
+    io.show(catalogue.routes(io.host), layouts.output(format, io))
 
 
 @models.callback(invoke_without_command=True)
@@ -49,10 +49,10 @@ def _overview(context: Context, format: layouts.Format = None) -> None:
     Example: geotk models
     """
     if context.invoked_subcommand is None:
-        from geotk import catalogue
+        from geotk.library import catalogue
 
-        parts = {"Models": catalogue.listing(), "Routes": catalogue.routes()}
-        io = Io("models", StreamOptions(quiet=True))
+        io = io_without_input("models")
+        parts = {"Models": catalogue.listing(io.host), "Routes": catalogue.routes(io.host)}
         titled = (row | {"title": title} for title, rows in parts.items() for row in rows)
         io.show(titled, layouts.output(format, io))
 
@@ -73,10 +73,10 @@ def pull(
 
     Example: geotk models pull
     """
-    from geotk import catalogue
+    from geotk.library import catalogue
 
     for name in names or catalogue.BASIC:
-        catalogue.pull(name)
+        catalogue.pull(io.host, name)
 
 
 @models.command("import", cls=Subcommand)
@@ -86,10 +86,10 @@ def import_model(io: Io, paths: Annotated[list[Path], Argument(help=".argosmodel
 
     Example: geotk models import translate-es_en-1_9.argosmodel
     """
-    from geotk import catalogue
+    from geotk.library import catalogue
 
     for path in paths:
-        catalogue.install(path)
+        catalogue.install(io.host, path)
 
 
 @models.command(cls=Subcommand)
@@ -104,7 +104,7 @@ def remove(
 
     Example: geotk models pull language-id && geotk models remove language-id
     """
-    from geotk import catalogue
+    from geotk.library import catalogue
 
     for name in names:
-        catalogue.remove(name)
+        catalogue.remove(io.host, name)

@@ -3,8 +3,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Files, Io, command
+from geotk.cli.display import layouts
+from geotk.cli.options.shared import Files, Io, command
 from geotk.stream.settings import LIGHT
 
 
@@ -35,7 +35,7 @@ def predict(
     from geotk.users.model import UserModel
     from geotk.users.prediction import Predictor
 
-    predictor = Predictor(UserModel.load(model), level, min_confidence, top, explain)
+    predictor = Predictor(UserModel.load(io.host, model), level, min_confidence, top, explain)
     with io.open(files, layouts.output(format, io, layouts.PREDICTIONS)) as run:
         posts = run.filter_and_hold(predictor.check, predictor.split, LIGHT)
         run.write(predictor.from_posts(posts, run.tally.notes))

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from geotk.cli.options import Files, Io, command
+from geotk.cli.options.shared import Files, Io, command
 from geotk.errors import UsageError
 
 
@@ -18,7 +18,7 @@ def report(
 
     Example: geotk geoparse --text "From Lima to Oslo" | geotk report -o places.html
     """
-    from geotk.evaluate.report import contents, page
+    from geotk.report import contents, page
 
     if io.to_terminal:
         raise UsageError("a report is an HTML file; name it with -o report.html")

@@ -2,8 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Files, Io, Paper, command
+from geotk.cli.display import layouts
+from geotk.cli.options.shared import Files, Io, Paper, command
 
 Top = Annotated[
     str, Option("--top", metavar="N|N%|auto", help="Words to keep; auto chooses by validation.")
@@ -32,10 +32,10 @@ def select_liw(
 
     Example: geotk home-city examples/posts.jsonl | geotk select-liw --list --top 10
     """
-    from geotk.users.liw import WordSelection
-    from geotk.users.selection import Selector
+    from geotk.users.words.liw import WordSelection
+    from geotk.users.words.selection import Selector
 
-    selection = WordSelection(Selector(top, min_city_words, paper), min_users, ranking)
+    selection = WordSelection(io.host, Selector(top, min_city_words, paper), min_users, ranking)
     with io.open(
         files, layouts.output(format, io, layouts.TABLES if ranking else layouts.USERS)
     ) as run:

@@ -3,8 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
-from geotk.cli import completion, layouts
-from geotk.cli.options import Files, Io, Paper, comma_separated, command
+from geotk.cli.display import layouts
+from geotk.cli.options import completion
+from geotk.cli.options.shared import Files, Io, Paper, comma_separated, command
 from geotk.errors import UsageError
 from geotk.stream.settings import LIGHT, Output
 
@@ -40,7 +41,7 @@ def split_lang(
 
     Example: echo '{"text": "Hoy llueve mucho en Sevilla."}' | geotk split-lang
     """
-    from geotk.text.language import LanguageSplitter
+    from geotk.models.language_id import LanguageSplitter
     from geotk.text.language_codes import language_code
 
     codes = {tag: language_code(tag) for tag in comma_separated(only)}
@@ -49,7 +50,7 @@ def split_lang(
     if out_dir and (io.options.output or format not in (None, "jsonl")):
         raise UsageError("--out-dir writes JSON lines of its own, and takes no -o or --format")
     splitter = LanguageSplitter(
-        min_confidence, frozenset(filter(None, codes.values())), redetect, paper
+        io.host, min_confidence, frozenset(filter(None, codes.values())), redetect, paper
     )
     output = (
         Output(language_folder=out_dir) if out_dir else layouts.output(format, io, layouts.TEXTS)

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Io, Paper, command
+from geotk.cli.display import layouts
+from geotk.cli.options.shared import Io, Paper, command
 from geotk.cli.select_liw import MinCityWords, MinUsers, Top
 from geotk.errors import GeotkError
 
@@ -36,18 +36,22 @@ def study(
 
     Example: geotk study examples/posts.jsonl --min-users 20 --min-city-words 10 --samples 2
     """
-    from geotk.evaluate.study import Collection, Design, study_languages
-    from geotk.evaluate.study_tables import tables
-    from geotk.geo.partition import MERGE_KM, REACH_KM, CityPartition, world_cities
+    from geotk.gazetteer.lookup import load_gazetteer
+    from geotk.gazetteer.partition import MERGE_KM, REACH_KM, CityPartition, world_cities
+    from geotk.study.experiments import Collection, Design, study_languages
+    from geotk.study.tables import tables
     from geotk.users.classifier import Training
-    from geotk.users.holdout import Holdout
-    from geotk.users.home_city import HomeCities
-    from geotk.users.selection import Selector
+    from geotk.users.homes.holdout import Holdout
+    from geotk.users.homes.home_city import HomeCities
+    from geotk.users.words.selection import Selector
 
-    training = Training("nb", Selector(top, min_city_words, paper), min_users)
+    training = Training(io.host, "nb", Selector(top, min_city_words, paper), min_users)
     design = Design(training, Holdout("test", fraction, min_posts), samples)
-    partition = CityPartition(*world_cities(min_population, MERGE_KM), None if paper else REACH_KM)
-    finder = HomeCities(partition, per_language=True, paper=paper)
+    partition = CityPartition(
+        *world_cities(load_gazetteer(io.host), min_population, MERGE_KM),
+        None if paper else REACH_KM,
+    )
+    finder = HomeCities(io.host, partition, per_language=True, paper=paper)
     short = [path.name.partition(".")[0] for path in files]
     names = short if len(set(short)) == len(short) else list(map(str, files))
     with io.open(files, layouts.output(format, io)) as run:

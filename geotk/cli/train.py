@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from geotk.cli import layouts
-from geotk.cli.options import Files, Io, Paper, command
+from geotk.cli.display import layouts
+from geotk.cli.options.shared import Files, Io, Paper, command
 from geotk.cli.select_liw import MinCityWords, MinUsers, Top
 from geotk.errors import GeotkError, UsageError
 
@@ -43,11 +43,11 @@ def train(
 
     Example: geotk home-city examples/posts.jsonl | geotk train --model cities.geotk
     """
+    from geotk.users.blend.network import Outsiders
     from geotk.users.classifier import Training
     from geotk.users.model import UserModel, refuse_much_smaller
-    from geotk.users.network import Outsiders
-    from geotk.users.selection import Selector
-    from geotk.users.table import stack
+    from geotk.users.user_table import stack
+    from geotk.users.words.selection import Selector
 
     method = method or ("nb" if paper else "blend")
     if unlabelled and (method != "blend" or not mentions):
@@ -56,7 +56,9 @@ def train(
         raise GeotkError(f"{model} cannot be written: is its folder missing or read-only?")
     if model.resolve() in [path.resolve() for path in (*(files or ()), io.options.output) if path]:
         raise UsageError(f"--model {model} is also the input or output")
-    settings = Training(method, Selector(top, min_city_words, paper), min_users, balance, mentions)
+    settings = Training(
+        io.host, method, Selector(top, min_city_words, paper), min_users, balance, mentions
+    )
     with io.open(files, layouts.output(format, io)) as run:
         outsiders = Outsiders(
             list(run.partials(Outsiders.check, Outsiders.read, unlabelled)) if unlabelled else []

@@ -1,14 +1,12 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from geotk.cli import completion, layouts
-from geotk.cli.options import Device, Files, Io, command
+from geotk.cli.display import layouts
+from geotk.cli.options import completion
+from geotk.cli.options.shared import Device, Files, Io, command
 from geotk.records import text_of
 from geotk.stream.settings import NEURAL
-
-if TYPE_CHECKING:
-    from geotk.translate.chain import Chain
 
 Engines = Annotated[
     list[str] | None,
@@ -32,22 +30,6 @@ UseCache = Annotated[
 ]
 
 
-def chain(
-    choices: list[str] | None,
-    default: list[str],
-    hub_model: str | None,
-    beam: int,
-    cache: bool,
-    may_fetch: bool,
-) -> "Chain":
-    from geotk.translate.chain import Chain
-    from geotk.translate.engines import parse_plan
-    from geotk.translate.translator import EngineSettings
-
-    plan = parse_plan(choices or (), ["hub"] if hub_model else default)
-    return Chain(plan, EngineSettings(beam, hub_model, may_fetch), cache)
-
-
 @command
 def translate(
     io: Io,
@@ -69,8 +51,11 @@ def translate(
 
     Example: echo '{"text": "Vivo en Sevilla."}' | geotk translate
     """
-    translator = chain(engine, ["argos", "hub"], hub_model, beam, cache, may_fetch=not dry_run)
-    io.use_device(device)
+    from geotk.translate.chain import Chain
+    from geotk.translate.translator import EngineSettings
+
+    settings = EngineSettings(io.host, beam, hub_model, may_fetch=not dry_run)
+    translator = Chain.of(engine or (), ["argos", "hub"], settings, cache)
     view = layouts.TABLES if dry_run else layouts.TEXTS
     with io.open(files, layouts.output(format, io, view)) as run:
         if dry_run:

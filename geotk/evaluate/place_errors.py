@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from geotk.evaluate.places import Toponym, error_km, matches, toponyms
-from geotk.geo.distance import NEAR_KM
-from geotk.geo.gazetteer import load_gazetteer
-from geotk.geo.matching import candidates, find_names
-from geotk.places.bert_tagger import BertTagger
-from geotk.places.english import EnglishRecognizer
+from geotk.gazetteer.distance import NEAR_KM
+from geotk.gazetteer.lookup import Gazetteer, load_gazetteer
+from geotk.gazetteer.matching import candidates, find_names
+from geotk.models.host import Host
+from geotk.models.language_id import languages_of
 from geotk.places.mention import Text
+from geotk.places.recognize.english.bert_tagger import BertTagger
+from geotk.places.recognize.english.recognizer import EnglishRecognizer
 from geotk.records import Record, optional_text, text_of
-from geotk.text.language import languages_of
 from geotk.text.spans import Span
 from geotk.text.spelling import sound_likeness
 from geotk.text.words import split_words
@@ -24,6 +25,7 @@ _MIN_LIKENESS = 0.8
 
 @dataclass(frozen=True)
 class ErrorTracer:
+    host: Host
     overlap: bool = False
 
     def check(self, record: Record) -> None:
@@ -33,7 +35,7 @@ class ErrorTracer:
         toponyms(record, "places")
 
     def trace(self, records: list[Record]) -> list[Record]:
-        langs = languages_of(records)
+        langs = languages_of(self.host, records)
         return [error for pair in zip(records, langs, strict=True) for error in self._errors(*pair)]
 
     def _errors(self, record: Record, lang: str) -> Iterator[Record]:
@@ -83,20 +85,23 @@ class ErrorTracer:
             ):
                 cause = "alignment" if near.fields.get("via") == "bridge" else "recogniser"
             else:
-                cause = _miss_cause(name, lang, translation, recognised)
+                cause = _miss_cause(self._gazetteer, name, lang, translation, recognised)
             yield report("miss", cause, toponym.span, gold=toponym.fields)
         for toponym in false:
-            cause = _false_alarm_cause(toponym, missed, text, lang)
+            cause = _false_alarm_cause(self._gazetteer, toponym, missed, text, lang)
             yield report("false_alarm", cause, toponym.span, found=toponym.fields)
+
+    @property
+    def _gazetteer(self) -> Gazetteer:
+        return load_gazetteer(self.host)
 
     @cached_property
     def _english(self) -> EnglishRecognizer:
-        return EnglishRecognizer(load_gazetteer(), BertTagger(load_gazetteer()))
+        return EnglishRecognizer(self._gazetteer, BertTagger(self.host, self._gazetteer))
 
 
-def _renderings(name: str, lang: str, english: str) -> list[Span]:
+def _renderings(gazetteer: Gazetteer, name: str, lang: str, english: str) -> list[Span]:
     """Where English text has the same place as the name, or words that sound like it."""
-    gazetteer = load_gazetteer()
     meant = {place for place, _ in candidates(gazetteer, name, lang)}
     words = split_words(english, Span(0, len(english)))
     names = [n for n in find_names(gazetteer, words, "en") if any(p in meant for p, _ in n.named)]
@@ -107,11 +112,13 @@ def _renderings(name: str, lang: str, english: str) -> list[Span]:
     return [n.span for n in names] + [Span(word.start, word.end) for word in alike]
 
 
-def _miss_cause(name: str, lang: str, translation: str | None, recognised: list[Span]) -> str:
+def _miss_cause(
+    gazetteer: Gazetteer, name: str, lang: str, translation: str | None, recognised: list[Span]
+) -> str:
     if not translation:
         return "recogniser"
-    if not (spans := _renderings(name, lang, translation)):
-        return "translation" if candidates(load_gazetteer(), name, lang) else "unknown"
+    if not (spans := _renderings(gazetteer, name, lang, translation)):
+        return "translation" if candidates(gazetteer, name, lang) else "unknown"
     return (
         "alignment"
         if any(span.overlaps(other) for span in spans for other in recognised)
@@ -119,16 +126,19 @@ def _miss_cause(name: str, lang: str, translation: str | None, recognised: list[
     )
 
 
-def _false_alarm_cause(toponym: Toponym, missed: list[Toponym], text: str, lang: str) -> str:
+def _false_alarm_cause(
+    gazetteer: Gazetteer, toponym: Toponym, missed: list[Toponym], text: str, lang: str
+) -> str:
     english = toponym.fields.get("english")
     if toponym.fields.get("via") != "bridge" or not isinstance(english, str):
         return "recogniser"
     if any(
-        m.span.overlaps(toponym.span) or _renderings(m.span.of(text), lang, english) for m in missed
+        m.span.overlaps(toponym.span) or _renderings(gazetteer, m.span.of(text), lang, english)
+        for m in missed
     ):
         return "alignment"
     # A known place that the source does not name was made up by the translation.
-    invented = toponym.point and not _renderings(toponym.span.of(text), lang, english)
+    invented = toponym.point and not _renderings(gazetteer, toponym.span.of(text), lang, english)
     return "translation" if invented else "recogniser"
 
 

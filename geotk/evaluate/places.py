@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from geotk.evaluate.measures import MAX_ERROR_KM, calibration_error, f1, intervals, ratio
 from geotk.evaluate.settings import Scoring, signature
-from geotk.geo.distance import NEAR_KM, distance_km
+from geotk.gazetteer.distance import NEAR_KM, distance_km
 from geotk.records import Record, number_of, point_of, required, wrong_type
 from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.spans import Span

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from geotk.errors import GeotkError
 from geotk.evaluate.settings import Scoring, signature
 from geotk.evaluate.users import Located, Results
-from geotk.geo.distance import NEAR_KM
+from geotk.gazetteer.distance import NEAR_KM
 from geotk.records import Record
 
 

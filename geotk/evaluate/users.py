@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from geotk.errors import RecordError
 from geotk.evaluate.measures import MAX_ERROR_KM, calibration_error, intervals, ratio
 from geotk.evaluate.settings import Averaging, Scoring, signature
-from geotk.geo.city import City, Level, city_of
-from geotk.geo.distance import NEAR_KM, distance_km, unit_vectors
+from geotk.gazetteer.city import City, Level, city_of
+from geotk.gazetteer.distance import NEAR_KM, distance_km, unit_vectors
 from geotk.records import Dropped, Record, number_of, point_of
 from geotk.text.language_codes import UNDETERMINED, language_code
 
@@ -58,7 +58,7 @@ class Results:
     km: NDArray[np.float64]
 
     @classmethod
-    def of(cls, users: Sequence[Located]) -> "Results":
+    def of(cls, users: Sequence[Located]) -> Results:
         level: Level = next((user.level for user in users if user.predicted), "city")
         homes = [user.home.at(level) for user in users]
         cities = {city.id: city for city in (*(u.predicted for u in users), *homes) if city}
@@ -68,7 +68,7 @@ class Results:
         km = np.where(found < 0, MAX_ERROR_KM, distance_km(*points.T))
         return cls([*cities.values()], np.array([numbers[city.id] for city in homes]), found, km)
 
-    def sample(self, rows: NDArray[np.intp]) -> "Results":
+    def sample(self, rows: NDArray[np.intp]) -> Results:
         return Results(self.cities, self.gold[rows], self.found[rows], self.km[rows])
 
     def distances(self) -> Record:

@@ -1,18 +1,16 @@
 """`geotk.Geoparser`: what the `geoparse` command does, for texts in memory."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 from geotk.errors import GeotkError
+from geotk.library.environment import this_host
 from geotk.places import geoparser
-from geotk.places.resolver import Bias
-from geotk.places.results import Presentation
+from geotk.places.settings import GeoparseSettings
 from geotk.records import Record, Unfinished
 from geotk.stream.settings import NEURAL
-from geotk.translate.chain import Chain
-from geotk.translate.engines import parse_plan
-from geotk.translate.translator import EngineSettings
 
 
 @dataclass(frozen=True)
@@ -34,38 +32,24 @@ class Toponym:
     via: str
 
 
-class Geoparser:
-    """Finds places, with the settings of the command's options. Models load when first needed.
+class Geoparser(GeoparseSettings):
+    """Finds places. Its keywords are the command's options, and models load when first needed.
 
     >>> [place.country for place in Geoparser().parse("Flooding in Perth, Scotland")]
     ['GB', 'GB']
     """
 
-    def __init__(
-        self,
-        *,
-        lang: str | None = None,
-        route: geoparser.Route = "auto",
-        fast: bool = False,
-        demonyms: bool = False,
-        phrases: bool = False,
-        near: tuple[float, float] | None = None,
-        country: str | Sequence[str] = (),
-        min_confidence: float = 0,
-        recognizer: str = "bert",
-        engine: str = "argos",
-        cache: bool = True,
-    ) -> None:
-        self._parser = geoparser.Geoparser(
-            Chain(parse_plan([engine], ["argos"]), EngineSettings(may_fetch=False), cache),
-            route,
-            recognizer,
-            demonyms,
-            lang,
-            Bias.of(near, country.split(",") if isinstance(country, str) else country),
-            Presentation(min_confidence, phrases=phrases),
-            fast=fast,
-        )
+    @cached_property
+    def _parser(self) -> geoparser.Geoparser:
+        return geoparser.Geoparser(this_host(), self)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self._parser  # An unknown engine or country is refused now, not at the first text.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process has its own folders and models."""
+        return {setting.name: getattr(self, setting.name) for setting in fields(self)}
 
     def parse(
         self, text: str, lang: str | None = None, translation: str | None = None
@@ -100,4 +84,4 @@ class Geoparser:
 
 
 def _toponyms(record: Record) -> list[Toponym]:
-    return [Toponym(**place) for place in record["places"]]
+    return [Toponym(*(place[part.name] for part in fields(Toponym))) for place in record["places"]]

@@ -12,20 +12,21 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from geotk.errors import RecordError, UsageError
-from geotk.geo.city import City, city_of
-from geotk.geo.gazetteer import load_gazetteer
-from geotk.geo.matching import candidates
+from geotk.gazetteer.city import City, city_of
+from geotk.gazetteer.lookup import load_gazetteer
+from geotk.gazetteer.matching import candidates
+from geotk.library.environment import this_host
 from geotk.records import Record
 from geotk.text.language_codes import UNDETERMINED
+from geotk.users.blend.network import Outsiders
 from geotk.users.classifier import Method, Training
 from geotk.users.model import UserModel
-from geotk.users.network import Outsiders
 from geotk.users.numbering import hashes
 from geotk.users.prediction import Predictor
-from geotk.users.selection import MIN_CITY_WORDS, MIN_USERS, Selector
-from geotk.users.table import Tabulator, stack
+from geotk.users.user_table import Tabulator, stack
+from geotk.users.words.selection import MIN_CITY_WORDS, MIN_USERS, Selector
 
-User = str | Iterable[str] | Mapping[str, Any]
+type User = str | Iterable[str] | Mapping[str, Any]
 
 _BATCH_USERS = 1000
 
@@ -61,7 +62,9 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.method not in get_args(Method):
             raise UsageError(f"method is one of {get_args(Method)}, not {self.method!r}")
         selector = Selector(str(self.top), self.min_city_words, self.paper)
-        settings = Training(self.method, selector, self.min_users, self.balance, self.mentions)
+        settings = Training(
+            this_host(), self.method, selector, self.min_users, self.balance, self.mentions
+        )
         users, homes = list(_records(X)), dict[Hashable, City]()
         for user, label in zip(users, _labels(users, y), strict=True):
             if label is not None and label not in homes:
@@ -113,7 +116,7 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a model file. Its labels are its cities' ids."""
-        model = UserModel.load(Path(path))
+        model = UserModel.load(this_host(), Path(path))
         locator = cls(model.method, balance=model.balance, paper=model.paper)
         return locator._adopt(model, {city.id: city.id for city in model.cities})
 
@@ -155,7 +158,7 @@ def _labels(users: list[Record], y: Iterable[Any] | None) -> list[Any]:
 
 
 def _city(label: Hashable) -> City:
-    gazetteer, name = load_gazetteer().embedded, str(label)
+    gazetteer, name = load_gazetteer(this_host()).embedded, str(label)
     if name.isdecimal():
         places = gazetteer.indexes[0].places("id = ?", int(name))
     else:

@@ -1,11 +1,14 @@
 """`nlp.add_pipe("geotk")`. spaCy imports this whenever it starts, so it loads nothing heavy."""
 
 from collections.abc import Iterable, Iterator
+from inspect import signature
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
+
+from geotk.places.settings import GeoparseSettings
 
 _POLITICAL = ("country", "province", "county", "city")
 
@@ -53,36 +56,21 @@ def _mark(doc: Doc, places: list[dict[str, Any]]) -> None:
     doc.set_ents(entities, default="unmodified")
 
 
-@Language.factory(  # type: ignore[untyped-decorator]
-    "geotk",
-    default_config={
-        "lang": None,
-        "route": "auto",
-        "fast": False,
-        "demonyms": False,
-        "country": [],
-        "near": None,
-        "min_confidence": 0.0,
-    },
-)
-def make_component(
-    nlp: Language,
-    name: str,
-    lang: str | None,
-    route: str,
-    fast: bool,
-    demonyms: bool,
-    country: list[str] | str,
-    near: list[float] | None,
-    min_confidence: float,
-) -> PlaceComponent:
+def make_component(nlp: Language, name: str, **settings: Any) -> PlaceComponent:
     """Texts are taken to be in the pipeline's language, unless that is the multilingual `xx`."""
-    return PlaceComponent(
-        lang=lang or (None if nlp.lang in ("xx", "mul") else nlp.lang),
-        route=route,
-        fast=fast,
-        demonyms=demonyms,
-        country=country,
-        near=near and tuple(near),
-        min_confidence=min_confidence,
-    )
+    if not settings.get("lang") and nlp.lang not in ("xx", "mul"):
+        settings["lang"] = nlp.lang
+    return PlaceComponent(**settings)
+
+
+def _register() -> None:
+    """spaCy checks a config against the factory's signature, so that lists every setting."""
+    own = signature(make_component)
+    settings = signature(GeoparseSettings).parameters.values()
+    parameters = [own.parameters["nlp"], own.parameters["name"]]
+    parameters += [setting.replace(annotation=Any) for setting in settings]
+    make_component.__signature__ = own.replace(parameters=parameters)  # type: ignore[attr-defined]
+    Language.factory("geotk", func=make_component)
+
+
+_register()

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from geotk import __version__
 from geotk.errors import GeotkError
-from geotk.stream.drafts import Draft
+from geotk.stream.chunk_job import Tally
+from geotk.stream.read.sources import Source
 from geotk.stream.settings import StreamOptions
-from geotk.stream.sources import Source
-from geotk.stream.work import Tally
+from geotk.stream.write.drafts import Draft
 
 
 def file_states(paths: Sequence[Path]) -> list[tuple[str, int, int]]:

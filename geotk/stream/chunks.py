@@ -15,7 +15,7 @@ class Json(Enum):
 
 
 # A line number, the text as it was read, and its record; None stands for a blank line.
-Entry = tuple[int, str, Record | RecordError | Json | None]
+type Entry = tuple[int, str, Record | RecordError | Json | None]
 
 
 @dataclass(frozen=True)

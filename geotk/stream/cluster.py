@@ -1,17 +1,20 @@
 """Running chunks on a Dask cluster."""
 
+import io
 import logging
-import os
+import pickle
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 
 from geotk import __version__
 from geotk.errors import GeotkError
-from geotk.stream.ordering import Item, Value, in_order
+from geotk.models.host import Host
+from geotk.stream.ordering import in_order
+from geotk.stream.settings import Cluster
 
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, get_worker
@@ -24,23 +27,36 @@ log = logging.getLogger(__name__)
 
 _CONNECT_S = 10
 _PREFIX = "geotk-"
-_FORWARDED = ("GEOTK_OFFLINE", "HF_HUB_OFFLINE", "GEOTK_DEVICE")
 # Models are shared by a worker's threads, and are not made to be called from several at once.
 _ONE_AT_A_TIME = threading.Lock()
 
 
 class _Job(WorkerPlugin):  # type: ignore[misc]
-    """One run's work. Dask gives it once to each worker, those that join later included."""
+    """One run's work. Dask gives it once to each worker, those that join later included.
 
-    def __init__(self, work: Callable[[Any], Any]) -> None:
-        self.work = work
+    Wherever the work holds this machine's Host, the worker puts its own.
+    """
+
+    def __init__(self, work: Callable[[Any], Any], cluster: Cluster) -> None:
         self.version = __version__
-        self.environment = {name: os.environ[name] for name in _FORWARDED if name in os.environ}
+        self._worker_host = cluster.worker_host
+        self._packed = io.BytesIO()
+        packer = pickle.Pickler(self._packed)
+        packer.persistent_id = lambda value: "host" if isinstance(value, Host) else None  # type: ignore[method-assign]
+        packer.dump(work)
+
+    @cached_property
+    def work(self) -> Any:
+        host = self._worker_host(get_worker().state.nthreads)
+        unpacker = pickle.Unpickler(io.BytesIO(self._packed.getvalue()))
+        unpacker.persistent_load = lambda _: host  # type: ignore[method-assign]
+        return unpacker.load()
 
 
-def on_cluster(
-    work: Callable[[Item], Value], items: Iterator[Item], address: str
+def on_cluster[Item, Value](
+    work: Callable[[Item], Value], items: Iterator[Item], cluster: Cluster
 ) -> Iterator[Value]:
+    address = cluster.address
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -53,7 +69,7 @@ def on_cluster(
                 client.wait_for_workers(1)
             for abandoned in client.run_on_scheduler(_abandoned):
                 _unregister(client, abandoned)
-            client.register_plugin(_Job(work), name)
+            client.register_plugin(_Job(work, cluster), name)
             submit = partial(client.submit, _run, name, pure=False)
             yield from in_order(submit, items, 2 * len(client.nthreads()) + 2)
         except KilledWorker as error:
@@ -82,19 +98,4 @@ def _run(name: str, item: Any) -> Any:
     if job.version != __version__:
         raise GeotkError(f"{worker.address} has geotk {__version__}, and this is {job.version}")
     with _ONE_AT_A_TIME:
-        threads = os.environ.get("GEOTK_THREADS", str(worker.state.nthreads))
-        with _environment({"GEOTK_THREADS": threads} | job.environment):
-            return job.work(item)
-
-
-@contextmanager
-def _environment(settings: dict[str, str]) -> Iterator[None]:
-    """A worker outlives the run, and the next may have other settings."""
-    before = {name: os.environ[name] for name in settings if name in os.environ}
-    os.environ.update(settings)
-    try:
-        yield
-    finally:
-        for name in settings:
-            del os.environ[name]
-        os.environ.update(before)
+        return job.work(item)

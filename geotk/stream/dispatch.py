@@ -2,26 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import TypeVar
 
-from geotk import hardware
 from geotk.stream.chunks import Chunk
 from geotk.stream.settings import Load, StreamOptions
-
-Value = TypeVar("Value")
 
 _MAX_DEFAULT_JOBS = 8  # One process reads and writes for them all, and cannot keep more busy.
 
 
-def dispatch(
+def dispatch[Value](
     work: Callable[[Chunk], Value], chunks: Iterator[Chunk], options: StreamOptions, load: Load
 ) -> Iterator[Value]:
-    if options.scheduler:
+    if options.cluster:
         from geotk.stream.cluster import on_cluster
 
-        yield from on_cluster(work, chunks, options.scheduler)
+        yield from on_cluster(work, chunks, options.cluster)
         return
-    jobs = options.jobs or (min(hardware.cores(), _MAX_DEFAULT_JOBS) if load.spreads else 1)
+    jobs = options.jobs or (min(options.cores, _MAX_DEFAULT_JOBS) if load.spreads else 1)
     done = 0
     for chunk in chunks:
         # Unasked, workers start only once the input proves large. They inherit the loaded models.

@@ -3,18 +3,14 @@
 import threading
 from collections.abc import Callable, Iterator
 from queue import Queue
-from typing import Protocol, TypeVar
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
-Promised = TypeVar("Promised", covariant=True)
+from typing import Protocol
 
 
-class Future(Protocol[Promised]):
+class Future[Promised](Protocol):
     def result(self) -> Promised: ...
 
 
-def in_order(
+def in_order[Item, Value](
     submit: Callable[[Item], Future[Value]], items: Iterator[Item], in_flight: int
 ) -> Iterator[Value]:
     pending: Queue[Future[Value] | Exception | None] = Queue(in_flight)

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
+from geotk.stream.chunk_job import Tally
+from geotk.stream.read.sources import Source
 from geotk.stream.settings import CLEAR_LINE
-from geotk.stream.sources import Source
-from geotk.stream.work import Tally
 
 
 class Progress:

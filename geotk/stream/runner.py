@@ -7,28 +7,26 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import TracebackType
-from typing import TypeVar
 
 from geotk.errors import GeotkError, InputError, UsageError
 from geotk.records import Outcome, Record
 from geotk.stream import jsonl
 from geotk.stream.checkpoint import Checkpoint
+from geotk.stream.chunk_job import Result, Tally, Work, Written, encode_outcomes
 from geotk.stream.chunks import Chunk
 from geotk.stream.dispatch import dispatch
-from geotk.stream.drafts import Draft
-from geotk.stream.language_files import LanguageFiles
 from geotk.stream.progress import Progress, summary
-from geotk.stream.readers import read_chunks
+from geotk.stream.read.formats import read_chunks
+from geotk.stream.read.sources import Source, find_sources
 from geotk.stream.settings import HELD, LIGHT, Load, Output, StreamOptions
-from geotk.stream.sources import Source, find_sources
-from geotk.stream.work import Result, Tally, Work, Written, encode_outcomes
+from geotk.stream.write.drafts import Draft
+from geotk.stream.write.language_files import LanguageFiles
 
 log = logging.getLogger(__name__)
 
-Value = TypeVar("Value")
-Check = Callable[[Record], object]
-Annotate = Callable[[list[Record]], Iterable[Outcome]]
-Split = Callable[[list[Record]], tuple[Iterable[Outcome], list[Value]]]
+type Check = Callable[[Record], object]
+type Annotate = Callable[[list[Record]], Iterable[Outcome]]
+type Split[Value] = Callable[[list[Record]], tuple[Iterable[Outcome], list[Value]]]
 
 MAX_REPORTED_REJECTS = 100
 
@@ -55,7 +53,7 @@ class Run:
         self._out = Draft(options.output)
         try:
             self._rejects = Draft(options.rejects) if options.rejects else None
-        except (OSError, GeotkError):
+        except OSError, GeotkError:
             self._out.discard()
             raise
 
@@ -73,7 +71,7 @@ class Run:
         by_language = self._by_language.drafts.values() if self._by_language else ()
         return [self._out, *filter(None, [self._rejects]), *by_language]
 
-    def __enter__(self) -> "Run":
+    def __enter__(self) -> Run:
         return self
 
     def filter(self, check: Check, annotate: Annotate, load: Load) -> None:
@@ -81,7 +79,7 @@ class Run:
         for _ in self.filter_and_hold(check, partial(_holding_nothing, annotate), load):
             pass
 
-    def filter_and_hold(
+    def filter_and_hold[Value](
         self, check: Check, split: Split[Value], load: Load
     ) -> Iterator[list[Value]]:
         """A filter that cannot answer for some records yet: yields what it holds of each batch."""
@@ -95,7 +93,7 @@ class Run:
                 self._checkpoint.save(done, self.tally)
             yield held
 
-    def partials(
+    def partials[Value](
         self,
         check: Check,
         summarise: Callable[[list[Record]], Value],
@@ -155,7 +153,7 @@ class Run:
         self._start()
         return done
 
-    def _process(
+    def _process[Value](
         self,
         check: Check,
         process: Callable[[list[Record]], Value],
@@ -171,7 +169,7 @@ class Run:
                 raise InputError(result.rejects[0].message)
             self._progress.advance(result.bytes_read, self.tally)
 
-    def _reject(self, result: Result[Value]) -> None:
+    def _reject[Value](self, result: Result[Value]) -> None:
         for number, (message, _) in enumerate(result.rejects, self.tally.rejected):
             if number == MAX_REPORTED_REJECTS:
                 log.error("further bad records are only counted; --rejects FILE saves them all")
@@ -249,6 +247,6 @@ def _holding_nothing(
     return annotate(records), []
 
 
-def _encoded(split: Split[Value], records: list[Record]) -> tuple[Written, list[Value]]:
+def _encoded[Value](split: Split[Value], records: list[Record]) -> tuple[Written, list[Value]]:
     outcomes, held = split(records) if records else ((), [])
     return encode_outcomes(outcomes), held

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from geotk.models.host import Host
 from geotk.records import Record
 
 InputFormat = Literal["jsonl", "json", "csv", "tsv", "text", "geotext"]
@@ -36,6 +37,11 @@ class Reading:
     encoding: str | None = None
 
 
+class Cluster(NamedTuple):
+    address: str
+    worker_host: Callable[[int], Host]  # Called on each worker, with its number of threads.
+
+
 @dataclass(frozen=True)
 class StreamOptions:
     reading: Reading = Reading()
@@ -45,7 +51,8 @@ class StreamOptions:
     strict: bool = False
     resume: bool = False
     jobs: int | None = None
-    scheduler: str | None = None
+    cores: int = 1
+    cluster: Cluster | None = None
     quiet: bool = False
     signature: str = ""  # The command and its own settings: what a resumed run must share.
 

@@ -8,16 +8,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any
 
-from geotk import hardware
 from geotk.errors import GeotkError
-from geotk.stream.ordering import Item, Value, in_order
+from geotk.stream.ordering import in_order
 
 _work: Callable[[Any], Any]
 
 
-def on_cores(work: Callable[[Item], Value], items: Iterator[Item], jobs: int) -> Iterator[Value]:
-    threads = max(hardware.cores() // jobs, 1)
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work, threads))
+def on_cores[Item, Value](
+    work: Callable[[Item], Value], items: Iterator[Item], jobs: int
+) -> Iterator[Value]:
+    # Forked, whatever the default, so that the workers share one copy of a large model.
+    forking = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(jobs, forking, _start_worker, (work,))
     try:
         pool.submit(int).result()  # Fork before there is a second thread.
         yield from in_order(lambda item: pool.submit(_run, item), items, 2 * jobs)
@@ -29,10 +31,9 @@ def on_cores(work: Callable[[Item], Value], items: Iterator[Item], jobs: int) ->
     pool.shutdown()
 
 
-def _start_worker(work: Callable[[Any], Any], threads: int) -> None:
+def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
-    os.environ["GEOTK_THREADS"] = str(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -11,16 +11,16 @@ class Span(NamedTuple):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: Span) -> bool:
         return self.start < other.end and other.start < self.end
 
-    def contains(self, other: "Span") -> bool:
+    def contains(self, other: Span) -> bool:
         return self.start <= other.start and other.end <= self.end
 
-    def shifted(self, offset: int) -> "Span":
+    def shifted(self, offset: int) -> Span:
         return Span(self.start + offset, self.end + offset)
 
-    def trimmed(self, text: str) -> "Span":
+    def trimmed(self, text: str) -> Span:
         """The span without white space at its ends."""
         inner = self.of(text)
         start = self.end - len(inner.lstrip())

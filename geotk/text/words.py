@@ -44,7 +44,7 @@ class Word(NamedTuple):
         """Whether a name may begin or end inside the word, as in Thai, Japanese or Korean."""
         return is_unspaced(self.form[-1]) and len(self.form) == self.end - self.start
 
-    def smallest_units(self) -> list["Word"]:
+    def smallest_units(self) -> list[Word]:
         """The word's characters if it is divisible, else the word."""
         if not self.is_divisible:
             return [self]

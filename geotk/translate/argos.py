@@ -3,7 +3,8 @@
 from functools import cache
 from typing import Any
 
-from geotk import home
+from geotk.models import store
+from geotk.models.host import Host
 from geotk.translate import argos_packages
 from geotk.translate.argos_packages import Package, PackageError
 from geotk.translate.decoding import Decoder
@@ -21,14 +22,15 @@ class Argos(LocalTranslator):
         self._packages: dict[str, Package] = {}
 
     def prepare(self, lang: str, may_fetch: bool) -> str:
-        package = argos_packages.installed(lang)
+        host = self._settings.host
+        package = argos_packages.installed(host, lang)
         if package is None:
-            if not may_fetch or home.is_offline():
+            if not may_fetch or host.offline:
                 raise Untranslatable(
                     f"no package for {lang} is installed (geotk models pull {lang})"
                 )
             try:
-                package = argos_packages.fetch(lang)
+                package = argos_packages.fetch(host, lang)
             except PackageError as error:
                 raise Untranslatable(str(error)) from error
         self._packages[lang] = package
@@ -36,21 +38,21 @@ class Argos(LocalTranslator):
         return f"{package.folder} {model.st_size} {model.st_mtime_ns} beam {self._settings.beam}"
 
     def translate_sentences(self, sentences: list[str], lang: str) -> list[str]:
-        tokenizer, decoder = _load(self._packages[lang], self._settings.beam)
+        tokenizer, decoder = _load(self._settings.host, self._packages[lang], self._settings.beam)
         outputs = decoder.decode([tokenizer.encode(sentence) for sentence in sentences])
         return [tokenizer.decode(output) for output in outputs]
 
 
 @cache
-def _load(package: Package, beam: int) -> tuple[Any, Decoder]:
+def _load(host: Host, package: Package, beam: int) -> tuple[Any, Decoder]:
     from argostranslate.tokenizer import BPETokenizer, SentencePieceTokenizer
 
-    with home.loading(package.folder.name):
+    with store.loading(package.folder):
         if (pieces := package.folder / "sentencepiece.model").exists():
             tokenizer = SentencePieceTokenizer(pieces)
         else:
             tokenizer = BPETokenizer(package.folder / "bpe.model", package.code, "en")
         tokenizer.encode("a")  # The tokenisers load lazily, and damage should show here.
         return tokenizer, Decoder(
-            package.folder / "model", beam, _LENGTH_PENALTY, package.target_prefix
+            host, package.folder / "model", beam, _LENGTH_PENALTY, package.target_prefix
         )

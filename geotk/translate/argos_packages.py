@@ -6,7 +6,6 @@ installing through it loads torch and AGPL code.
 
 import json
 import logging
-import os
 import re
 import tempfile
 import zipfile
@@ -15,9 +14,10 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from geotk import home
 from geotk.errors import GeotkError
-from geotk.files import replacing
+from geotk.models import store
+from geotk.models.host import Host
+from geotk.storage.atomic import replacing
 from geotk.text.language_codes import language_code
 
 log = logging.getLogger(__name__)
@@ -65,19 +65,15 @@ def read_package(folder: Path) -> Package:
     return package
 
 
-def installed(lang: str) -> Package | None:
+def installed(host: Host, lang: str) -> Package | None:
     """A package in GEOTK_HOME, or else one that Argos Translate itself has installed."""
-    own = [
-        f for f in home.home().glob(f"{PREFIX}*") if language_code(f.name[len(PREFIX) :]) == lang
-    ]
+    own = [f for f in host.home.glob(f"{PREFIX}*") if language_code(f.name[len(PREFIX) :]) == lang]
     for folder in sorted(own, key=lambda folder: folder.name != PREFIX + lang):
         try:
             return read_package(folder)
         except PackageError as error:
-            raise home.damaged(folder.name, error) from error
-    data = Path(os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share"))  # noqa: PTH111
-    stock = Path(os.environ.get("ARGOS_PACKAGES_DIR") or data / "argos-translate/packages")
-    for folder in sorted(stock.glob("*")):
+            raise store.damaged(folder, error) from error
+    for folder in sorted(host.argos_packages.glob("*")) if host.argos_packages else ():
         try:
             package = read_package(folder)
         except PackageError:
@@ -87,16 +83,16 @@ def installed(lang: str) -> Package | None:
     return None
 
 
-def install(archive: Path) -> Package:
+def install(host: Host, archive: Path) -> Package:
     """Unpack an .argosmodel into GEOTK_HOME, in place of any package for its language."""
-    home.home().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unpacking.", dir=home.home()) as scratch:
+    host.home.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unpacking.", dir=host.home) as scratch:
         try:
             package = read_package(_unpack(archive, Path(scratch)))
         except PackageError as error:
             raise PackageError(f"{archive.name} is not a usable Argos package: {error}") from error
-        target = home.home() / (PREFIX + package.code)
-        with home.locked(target), replacing(target) as draft:
+        target = host.home / (PREFIX + package.code)
+        with store.locked(target), replacing(target) as draft:
             package.folder.rename(draft)
     return read_package(target)
 
@@ -110,7 +106,7 @@ def _unpack(archive: Path, scratch: Path) -> Path:
             if sum(member.file_size for member in packed.infolist()) > _MAX_UNPACKED_BYTES:
                 raise PackageError("it unpacks to more than 8 GB")
             packed.extractall(scratch / "package")
-    except (PackageError, OSError):
+    except PackageError, OSError:
         raise
     except Exception as error:  # zipfile passes on each decompressor's own errors.
         raise PackageError(f"it is not a sound zip file ({error})") from error
@@ -118,12 +114,12 @@ def _unpack(archive: Path, scratch: Path) -> Path:
     return scratch / "package" / min(folders, key=lambda path: len(path.parts), default="")
 
 
-def fetch(code: str) -> Package:
+def fetch(host: Host, code: str) -> Package:
     """Download and install the index's package for a language, unless another job just has."""
     import httpx
 
-    home.require_online(PREFIX + code)
-    index = _index()
+    store.require_online(host, PREFIX + code)
+    index = _index(host.account("argos").url or _INDEX)
     if isinstance(index, str):
         raise PackageError(index)
     offers = [
@@ -133,16 +129,16 @@ def fetch(code: str) -> Package:
         raise PackageError(f"the Argos index has no package from {code} into English")
     offer = min(offers, key=lambda offer: offer["from_code"] != code)
     name, fault = PREFIX + offer["from_code"], "the index gives no HTTP link"
-    with home.locked(home.home() / f"{name}.download"):
-        if (home.home() / name).exists():
-            return read_package(home.home() / name)
+    with store.locked(host.home / f"{name}.download"):
+        if (host.home / name).exists():
+            return read_package(host.home / name)
         for link in (link for link in offer["links"] if link.startswith("http")):
             log.info("fetching %s (once)", name)
-            with tempfile.TemporaryDirectory(prefix=".download.", dir=home.home()) as scratch:
+            with tempfile.TemporaryDirectory(prefix=".download.", dir=host.home) as scratch:
                 archive = Path(scratch, f"{name}.argosmodel")
                 try:
                     _download(link, archive)
-                    return install(archive)
+                    return install(host, archive)
                 except (httpx.HTTPError, PackageError) as error:
                     fault = str(error).partition("\n")[0]
     raise PackageError(f"could not fetch {name}: {fault}")
@@ -165,11 +161,10 @@ def _download(url: str, target: Path) -> None:
 
 
 @cache
-def _index() -> list[Any] | str:
+def _index(base: str) -> list[Any] | str:
     """The packages into English, or why there are none; asked once, so a dead host costs once."""
     import httpx
 
-    base = os.environ.get("ARGOS_PACKAGE_INDEX") or _INDEX
     url = base if base.endswith(".json") else f"{base.rstrip('/')}/index.json"
     try:
         reply = httpx.get(url, follow_redirects=True, timeout=4).raise_for_status()

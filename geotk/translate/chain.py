@@ -4,10 +4,11 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
-from geotk.cache import Cache
+from geotk.models.language_id import languages_of
 from geotk.records import Outcome, Record, Unfinished
-from geotk.text.language import languages_of
+from geotk.storage.cache import Cache
 from geotk.text.language_codes import UNDETERMINED
 from geotk.text.spans import as_rows, from_rows
 from geotk.translate import engines
@@ -18,26 +19,42 @@ from geotk.translate.translator import EngineSettings, Translation, Translator, 
 log = logging.getLogger(__name__)
 
 COPY = "copy"
-_CACHE = Cache("translations")
 _OWN_FIELDS = ("translation_error", "alignment", "aligner")
 
 
 @dataclass
 class Chain:
     plan: engines.Plan
-    settings: EngineSettings = field(default_factory=EngineSettings)
+    settings: EngineSettings
     use_cache: bool = True
     _engines: dict[str, Translator] = field(default_factory=dict)
     _scopes: dict[tuple[str, str], str | Untranslatable] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, choices: str | Sequence[str], default: list[str], settings: EngineSettings, cache: bool
+    ) -> Self:
+        """From the values of --engine. Naming a hub model chooses the hub engine."""
+        listed = [choices] if isinstance(choices, str) else choices
+        plan = engines.parse_plan(listed, ["hub"] if settings.hub_model else default)
+        return cls(plan, settings, cache)
 
     def __getstate__(self) -> dict[str, object]:
         """Another process opens its own engines."""
         return vars(self) | {"_engines": {}, "_scopes": {}}
 
+    @property
+    def _cache(self) -> Cache:
+        return Cache(self.settings.host.home, "translations")
+
+    def _texts(self, records: list[Record]) -> list[tuple[str, str]]:
+        langs = languages_of(self.settings.host, records)
+        return [(record["text"], lang) for record, lang in zip(records, langs, strict=True)]
+
     def annotate(self, records: list[Record]) -> list[Outcome]:
         """The `translate` command's work on a batch."""
         outcomes: list[Outcome] = []
-        for record, result in zip(records, self.translate(_texts(records)), strict=True):
+        for record, result in zip(records, self.translate(self._texts(records)), strict=True):
             if isinstance(result, str) and isinstance(record.get("translation"), str):
                 outcomes.append(record)  # One that it came with is better than none.
                 continue
@@ -79,7 +96,9 @@ class Chain:
             return dict.fromkeys(texts, scope)
         results: dict[str, Translation | Untranslatable] = {
             text: Translation(english, name, from_rows(rows) or None)
-            for text, (english, rows) in _CACHE.get(scope, texts if self.use_cache else ()).items()
+            for text, (english, rows) in self._cache.get(
+                scope, texts if self.use_cache else ()
+            ).items()
         }
         try:
             needed = [text for text in texts if text not in results]
@@ -87,7 +106,7 @@ class Chain:
                 results |= part
                 if self.use_cache:
                     good = {t: r for t, r in part.items() if isinstance(r, Translation)}
-                    _CACHE.put(
+                    self._cache.put(
                         scope, {t: (r.text, as_rows(r.links or ())) for t, r in good.items()}
                     )
         except Untranslatable as error:
@@ -120,13 +139,13 @@ class Chain:
         counts: dict[str | None, Counter[str]] = defaultdict(Counter)
         seen: set[int] = set()
         for records in batches:
-            for lang, group in _foreign(_texts(records)).items():
+            for lang, group in _foreign(self._texts(records)).items():
                 group = [text for text in group if hash((text, lang)) not in seen]
                 seen.update(hash((text, lang)) for text in group)
                 plan = self.plan.get(lang, self.plan[None])
                 name = next((n for n in plan if isinstance(self._scope(n, lang), str)), None)
                 if name and self.use_cache:
-                    cached = _CACHE.get(str(self._scope(name, lang)), group)
+                    cached = self._cache.get(str(self._scope(name, lang)), group)
                     counts[name]["cached"] += len(cached)
                     group = [text for text in group if text not in cached]
                 counts[name]["texts"] += len(group)
@@ -142,10 +161,6 @@ class Chain:
             log.info(
                 "%s takes the direct route; `geotk models pull %s` adds the bridge", lang, lang
             )
-
-
-def _texts(records: list[Record]) -> list[tuple[str, str]]:
-    return list(zip((record["text"] for record in records), languages_of(records), strict=True))
 
 
 def _foreign(texts: Sequence[tuple[str, str]]) -> dict[str, list[str]]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from geotk import hardware
-from geotk.neural.batching import by_length
+from geotk.models.batching import by_length
+from geotk.models.host import Host
 
-Tokens = list[str]
+type Tokens = list[str]
 
 # Tokens in a batch, and how much may be padding. On a CPU, padding saves little time and changes
 # the int8 rounding, and so about one translation in ten.
@@ -16,12 +16,14 @@ _LONGEST_LOOP = 8
 
 
 class Decoder:
-    def __init__(self, folder: Path, beam: int, length_penalty: float, prefix: str = "") -> None:
+    def __init__(
+        self, host: Host, folder: Path, beam: int, length_penalty: float, prefix: str = ""
+    ) -> None:
         import ctranslate2
 
-        device = hardware.device()
-        self._model = ctranslate2.Translator(str(folder), **hardware.runtime(device))
-        self._batch_tokens, self._slack = _BATCHES[device]
+        self._threads = host.threads
+        self._model = ctranslate2.Translator(str(folder), **host.runtime())
+        self._batch_tokens, self._slack = _BATCHES[host.device]
         self._settings = {"beam_size": beam, "length_penalty": length_penalty}
         self._prefix = [prefix] if prefix else []
 
@@ -40,7 +42,7 @@ class Decoder:
 
     def _run(self, sentences: Sequence[Tokens], **penalties: Any) -> list[Tokens]:
         lengths = list(map(len, sentences))
-        share = max(sum(lengths) // hardware.cores(), 64)  # Leave no core without a batch.
+        share = max(sum(lengths) // self._threads, 64)  # Leave no core without a batch.
         pending: dict[int, Any] = {}
         for batch in by_length(lengths, min(self._batch_tokens, share), self._slack):
             results = self._model.translate_batch(

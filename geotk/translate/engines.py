@@ -18,7 +18,7 @@ ENGINES = {
 }
 LOCAL = ("argos", "hub", "apertium")
 
-Plan = dict[str | None, list[str]]
+type Plan = dict[str | None, list[str]]
 
 
 def create(name: str, settings: EngineSettings) -> Translator:

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from geotk import home
 from geotk.errors import FetchError, GeotkError
-from geotk.neural.store import folder_name
+from geotk.models import store
+from geotk.models.host import Host
+from geotk.models.pretrained import folder_name
 from geotk.translate.decoding import Decoder
 from geotk.translate.local import LocalTranslator
 from geotk.translate.translator import EngineSettings, Untranslatable
@@ -31,7 +32,7 @@ class Hub(LocalTranslator):
         self._folders: dict[str, Path] = {}
 
     def has_model(self, lang: str) -> bool:
-        return bool(_stored(self._models(lang)))
+        return bool(_stored(self._settings.host, self._models(lang)))
 
     def _models(self, lang: str) -> list[str]:
         chosen = self._settings.hub_model
@@ -39,22 +40,24 @@ class Hub(LocalTranslator):
         return [chosen] if chosen else [f"Helsinki-NLP/opus-mt-{lang}-en", *fallback]
 
     def prepare(self, lang: str, may_fetch: bool) -> str:
-        models = self._models(lang)
-        stored = _stored(models)
+        host, models = self._settings.host, self._models(lang)
+        stored = _stored(host, models)
         faults = []
         for model in stored or models:
-            if not (stored or Path(model).is_dir()) and (home.is_offline() or not may_fetch):
+            if not (stored or Path(model).is_dir()) and (host.offline or not may_fetch):
                 faults.append(f"{model} is not installed (geotk models pull {model})")
                 continue
             try:
-                self._folders[lang] = pull(model)
+                self._folders[lang] = pull(host, model)
                 return f"{stored_name(model)} beam {self._settings.beam}"
             except FetchError as error:
                 faults.append(str(error))
         raise Untranslatable(faults[-1])
 
     def translate_sentences(self, sentences: list[str], lang: str) -> list[str]:
-        family, source, decoder = _load(self._folders[lang], self._settings.beam)
+        family, source, decoder = _load(
+            self._settings.host, self._folders[lang], self._settings.beam
+        )
         if family == "t5":
             from babel import Locale
 
@@ -66,34 +69,34 @@ class Hub(LocalTranslator):
         return ["".join(output).replace("▁", " ").replace("<unk>", "") for output in outputs]
 
 
-def _stored(models: list[str]) -> list[str]:
-    return [model for model in models if (home.home() / stored_name(model)).exists()]
+def _stored(host: Host, models: list[str]) -> list[str]:
+    return [model for model in models if (host.home / stored_name(model)).exists()]
 
 
 def stored_name(model: str) -> str:
     """A folder's conversion is named after its contents, so a retrained model is converted anew."""
     if not (folder := Path(model)).is_dir():
-        return home.HUB_PREFIX + folder_name(model)
+        return store.HUB_PREFIX + folder_name(model)
     files = [
         (path.name, path.stat().st_size, path.stat().st_mtime_ns)
         for path in sorted(folder.iterdir())
     ]
     digest = hashlib.sha256(ascii(files).encode()).hexdigest()
-    return f"{home.HUB_PREFIX}{folder.resolve().name}-{digest[:8]}"
+    return f"{store.HUB_PREFIX}{folder.resolve().name}-{digest[:8]}"
 
 
-def pull(model: str) -> Path:
+def pull(host: Host, model: str) -> Path:
     def build(target: Path) -> None:
-        from geotk.neural.hub import checkpoint_files, downloaded
+        from geotk.models.hub import checkpoint_files, downloaded
 
         if Path(model).is_dir():
             _convert(Path(model), target)
             return
-        home.require_online(model)
+        store.require_online(host, model)
         with downloaded(model, target, checkpoint_files(model)) as source:
             _convert(source, target)
 
-    return home.ensure(stored_name(model), build)
+    return store.ensure(host, stored_name(model), build)
 
 
 def _convert(source: Path, target: Path) -> None:
@@ -112,9 +115,9 @@ def _convert(source: Path, target: Path) -> None:
 
 
 @cache
-def _load(folder: Path, beam: int) -> tuple[str, Any, Decoder]:
+def _load(host: Host, folder: Path, beam: int) -> tuple[str, Any, Decoder]:
     from sentencepiece import SentencePieceProcessor
 
-    with home.loading(folder.name):
+    with store.loading(folder):
         pieces = SentencePieceProcessor(model_file=str(folder / "source.spm"))
-        return (folder / "family").read_text(), pieces, Decoder(folder / "model", beam, 1.0)
+        return (folder / "family").read_text(), pieces, Decoder(host, folder / "model", beam, 1.0)

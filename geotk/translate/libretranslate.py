@@ -36,7 +36,7 @@ class LibreTranslate(Service):
         try:
             listed = httpx.get(f"{self.url}/languages", timeout=4).raise_for_status().json()
             return {language_code(item["code"]) for item in listed if "en" in item["targets"]}
-        except (httpx.HTTPError, ValueError, LookupError, TypeError):
+        except httpx.HTTPError, ValueError, LookupError, TypeError:
             return set()
 
     def parse(self, texts: list[str], reply: Any) -> list[Translation]:

@@ -1,6 +1,5 @@
 """Microsoft Translator v3.0, with its own alignment."""
 
-import os
 import re
 from typing import Any, ClassVar
 
@@ -33,7 +32,7 @@ class Microsoft(Service):
             "Content-Type": "application/json; charset=UTF-8",
             "Ocp-Apim-Subscription-Key": self.key,
         }
-        if region := os.environ.get("GEOTK_MICROSOFT_REGION"):
+        if region := self.account.region:
             headers["Ocp-Apim-Subscription-Region"] = region
         body = [{"Text": text} for text in texts]
         return self.post("/translate", params=params, headers=headers, json=body)

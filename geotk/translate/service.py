@@ -1,6 +1,5 @@
 """What the HTTP engines share: batches within limits, concurrent requests and back-off."""
 
-import os
 import random
 import time
 from abc import ABC, abstractmethod
@@ -11,7 +10,6 @@ from typing import Any, ClassVar
 
 import httpx
 
-from geotk import home
 from geotk.errors import GeotkError, UsageError
 from geotk.text.language_codes import UNDETERMINED
 from geotk.text.sentences import cap_length, without_surrogates
@@ -23,7 +21,7 @@ _ATTEMPTS = 9  # With waits doubling from a quarter of a second, this outlasts a
 _CONNECT_ATTEMPTS = 3
 _FIRST_WAIT_S, _LONGEST_WAIT_S = 0.25, 90.0
 
-Result = Translation | Untranslatable
+type Result = Translation | Untranslatable
 
 
 class Refusal(Exception):
@@ -53,8 +51,10 @@ class Service(ABC):
 
     def __init__(self, settings: EngineSettings) -> None:
         self._variable = f"GEOTK_{self.name.upper()}"
-        self.url = (os.environ.get(f"{self._variable}_URL") or self.default_url).rstrip("/")
-        self.key = os.environ.get(f"{self._variable}_KEY", "").strip()
+        self._offline = settings.host.offline
+        self.account = settings.host.account(self.name)
+        self.url = (self.account.url or self.default_url).rstrip("/")
+        self.key = self.account.key
         self._down: Untranslatable | None = None
         self._stopped: GeotkError | None = None
         self._refused_languages: dict[str, Untranslatable] = {}
@@ -106,7 +106,7 @@ class Service(ABC):
             raise UsageError(f"{self._variable}_KEY has characters that no key has")
         if not self.url.startswith(("http://", "https://")):
             raise UsageError(f"{self._variable}_URL must begin with http:// or https://")
-        if home.is_offline() and httpx.URL(self.url).host not in ("127.0.0.1", "localhost", "::1"):
+        if self._offline and httpx.URL(self.url).host not in ("127.0.0.1", "localhost", "::1"):
             raise UsageError(f"the {self.name} engine sends text away, which --offline forbids")
 
     def _batches(self, texts: list[str], lang: str) -> Iterator[list[str]]:

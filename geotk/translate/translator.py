@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from geotk.models.host import Host
 from geotk.text.spans import Link
 
 
@@ -20,6 +21,7 @@ class Translation:
 
 @dataclass(frozen=True)
 class EngineSettings:
+    host: Host
     beam: int = 4  # As in Argos Translate.
     hub_model: str | None = None
     may_fetch: bool = True

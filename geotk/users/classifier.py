@@ -5,11 +5,12 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
+from geotk.models.host import Host
 from geotk.records import Record
 from geotk.users.matrices import Floats
 from geotk.users.numbering import Indices
-from geotk.users.selection import MIN_USERS, Selector
-from geotk.users.table import Tabulator, UserTable
+from geotk.users.user_table import Tabulator, UserTable
+from geotk.users.words.selection import MIN_USERS, Selector
 
 Method = Literal["blend", "nb", "logistic", "majority"]
 
@@ -18,6 +19,7 @@ _EVIDENCE_ITEMS = 10
 
 @dataclass(frozen=True)
 class Training:
+    host: Host
     method: Method = "blend"
     selector: Selector = field(default_factory=Selector)
     min_users: int = MIN_USERS
@@ -27,7 +29,9 @@ class Training:
     @property
     def tabulator(self) -> Tabulator:
         is_blend = self.method == "blend"
-        return Tabulator(self.selector.paper, prefer_liw=not is_blend, everything=is_blend)
+        return Tabulator(
+            self.host, self.selector.paper, prefer_liw=not is_blend, everything=is_blend
+        )
 
 
 class Classifier(Protocol):

@@ -11,7 +11,7 @@ from scipy import sparse
 from geotk.users.numbering import Indices
 
 Sparse = Any  # A scipy.sparse.csr_array; SciPy ships no types.
-Floats = NDArray[np.floating[Any]]
+type Floats = NDArray[np.floating[Any]]
 
 BLOCK_ENTRIES = 2**22  # Worked on at once, which bounds the memory of temporary arrays.
 _DENSE_CELLS = 2**21

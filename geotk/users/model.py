@@ -7,23 +7,25 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from geotk.archive import reading_archive, write_archive
 from geotk.errors import GeotkError
-from geotk.geo.city import City, city_of
+from geotk.gazetteer.city import City, city_of
+from geotk.models.host import Host
 from geotk.records import Record
+from geotk.storage.archive import reading_archive, write_archive
 from geotk.text.language_codes import UNDETERMINED
-from geotk.users.blend import Blend
+from geotk.users.blend.classifier import Blend
+from geotk.users.blend.network import Outsiders
 from geotk.users.classifier import Classifier, Method, Training
-from geotk.users.network import Outsiders
+from geotk.users.linear.per_language import PerLanguage
 from geotk.users.numbering import Indices, hashes
-from geotk.users.per_language import PerLanguage
-from geotk.users.table import Labelled, Tabulator
+from geotk.users.user_table import Labelled, Tabulator
 
 _FORMAT = "geotk-users"
 
 
 @dataclass(frozen=True)
 class UserModel:
+    host: Host
     method: Method
     paper: bool
     balance: float
@@ -33,7 +35,7 @@ class UserModel:
     classifier: Classifier
 
     @classmethod
-    def train(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> "UserModel":
+    def train(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> UserModel:
         labelled = data.with_homes()
         if not len(labelled.labels):
             raise GeotkError("there are no users with a home city to train on")
@@ -49,6 +51,7 @@ class UserModel:
         }
         trained_on = np.unique(hashes(labelled.table.users))
         return cls(
+            settings.host,
             settings.method,
             settings.selector.paper,
             settings.balance,
@@ -60,7 +63,7 @@ class UserModel:
 
     @property
     def tabulator(self) -> Tabulator:
-        return Tabulator(self.paper, everything=self.method == "blend")
+        return Tabulator(self.host, self.paper, everything=self.method == "blend")
 
     def summaries(self) -> Iterator[Record]:
         for lang, homes in sorted(self.homes.items(), key=lambda item: -item[1].sum()):
@@ -77,18 +80,20 @@ class UserModel:
     def save(self, path: Path) -> None:
         cities = [city._asdict() for city in self.cities]
         content = vars(self) | {"cities": cities, "classifier": self.classifier.content()}
+        del content["host"]
         write_archive(path, _FORMAT, {"users": len(self.trained_on)} | content)
 
     @classmethod
-    def load(cls, path: Path) -> "UserModel":
+    def load(cls, host: Host, path: Path) -> UserModel:
         with reading_archive(path, _FORMAT) as content:
             cities = [city for item in content["cities"] if (city := city_of({"city": item}))]
             classifier: Classifier
             if content["method"] == "blend":
-                classifier = Blend.restore(content["classifier"], cities)
+                classifier = Blend.restore(host, content["classifier"], cities)
             else:
                 classifier = PerLanguage.restore(content["classifier"], len(cities))
             model = cls(
+                host,
                 content["method"],
                 bool(content["paper"]),
                 float(content["balance"]),
@@ -101,14 +106,14 @@ class UserModel:
             probes = [
                 {"user": "", "lang": lang, "texts": []} for lang in (*model.homes, UNDETERMINED)
             ]
-            if not np.isfinite(classifier.probabilities(Tabulator().table(probes))).all():
+            if not np.isfinite(classifier.probabilities(Tabulator(host).table(probes))).all():
                 raise ValueError("its weights give no probabilities")
             return model
 
 
-def training_homes(path: Path) -> dict[str, dict[str, int]]:
+def training_homes(host: Host, path: Path) -> dict[str, dict[str, int]]:
     """For each language, its number of training users in each city."""
-    model = UserModel.load(path)
+    model = UserModel.load(host, path)
     return {
         lang: {
             city.id: int(users) for city, users in zip(model.cities, homes, strict=True) if users

@@ -8,8 +8,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-Indices = NDArray[np.intp]
-Hashes = NDArray[np.uint64]
+type Indices = NDArray[np.intp]
+type Hashes = NDArray[np.uint64]
 
 
 class Numbering:

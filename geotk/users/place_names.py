@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, repeat
 from operator import add, itemgetter
 
-from geotk.geo.containment import contains
-from geotk.geo.gazetteer import load_gazetteer
-from geotk.geo.matching import Candidate, candidates
-from geotk.geo.place import Form, Kind
+from geotk.gazetteer.containment import contains
+from geotk.gazetteer.lookup import Gazetteer
+from geotk.gazetteer.matching import Candidate, candidates
+from geotk.gazetteer.place import Form, Kind
 from geotk.text.language_codes import UNDETERMINED
 from geotk.text.spelling import is_unspaced, name_key
 from geotk.text.tokens import tokens
@@ -22,14 +22,14 @@ _WIDE_KINDS = (Kind.CONTINENT, Kind.SEA, Kind.RIVER)
 
 
 @cache
-def _keys() -> frozenset[str]:
+def _keys(gazetteer: Gazetteer) -> frozenset[str]:
     """Names worth looking for in text that has no capitals to mark them."""
-    keys = load_gazetteer().indexes[0].prominent_keys(_MAIN_PROMINENCE, _OTHER_PROMINENCE)
+    keys = gazetteer.indexes[0].prominent_keys(_MAIN_PROMINENCE, _OTHER_PROMINENCE)
     return frozenset(key for key in keys if len(key) > 1 + key.isascii())
 
 
 @lru_cache(maxsize=200_000)
-def _read(piece: str) -> tuple[list[str], list[str]]:
+def _read(gazetteer: Gazetteer, piece: str) -> tuple[list[str], list[str]]:
     """The keys of a piece's tokens, and those of the names inside any that join their words."""
     keys = [name_key(token.partition("'")[0]) for token in tokens(piece)]
     inside: list[str] = []
@@ -37,22 +37,26 @@ def _read(piece: str) -> tuple[list[str], list[str]]:
         if is_unspaced(key):
             parts = list(key)
             for size in range(2, min(_LONGEST_UNSPACED_NAME + 1, len(key))):
-                parts = list(map(add, parts, key[size - 1 :]))
-                inside += filter(_keys().__contains__, parts)
+                parts = list(map(add, parts, key[size - 1 :], strict=False))
+                inside += filter(_keys(gazetteer).__contains__, parts)
     return keys, inside
 
 
-def names_in(pieces: Sequence[str]) -> dict[str, int]:
+def names_in(gazetteer: Gazetteer, pieces: Sequence[str]) -> dict[str, int]:
     """The keys of gazetteer names in plain text, given as the pieces between its spaces."""
-    found = list(map(_read, pieces))
+    found = list(map(_read, repeat(gazetteer), pieces))
     keys, inside = (list(chain.from_iterable(map(itemgetter(side), found))) for side in (0, 1))
-    pairs, is_known = list(map(add, keys, keys[1:])), _keys().__contains__
-    runs = [k for k in filter(is_known, chain(pairs, map(add, pairs, keys[2:]))) if len(k) > 6]
+    pairs, is_known = list(map(add, keys, keys[1:], strict=False)), _keys(gazetteer).__contains__
+    runs = [
+        k
+        for k in filter(is_known, chain(pairs, map(add, pairs, keys[2:], strict=False)))
+        if len(k) > 6
+    ]
     return dict(Counter(chain(filter(is_known, keys), runs, inside)))
 
 
-def places_named(key: str) -> list[Candidate]:
-    named = load_gazetteer().embedded.named(key)
+def places_named(gazetteer: Gazetteer, key: str) -> list[Candidate]:
+    named = gazetteer.embedded.named(key)
     found = [
         Candidate(place, place.prominence - (form is not Form.MAIN))
         for place, form in named
@@ -62,9 +66,9 @@ def places_named(key: str) -> list[Candidate]:
 
 
 @lru_cache(maxsize=100_000)
-def places_of_profile(location: str) -> list[Candidate]:
+def places_of_profile(gazetteer: Gazetteer, location: str) -> list[Candidate]:
     """The places that a profile's location, such as "Athens, GA", may mean."""
-    gazetteer = load_gazetteer().embedded
+    gazetteer = gazetteer.embedded
     parts = [
         part for part in re.split(r"\s*(?:[,;|/•·，、]| - )\s*", location[:200]) if part.strip()
     ]

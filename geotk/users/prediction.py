@@ -8,14 +8,14 @@ from itertools import chain, islice
 
 import numpy as np
 
-from geotk.geo.city import City, Level
+from geotk.gazetteer.city import City, Level
 from geotk.records import Record
-from geotk.users.home_city import HomeCities
+from geotk.users.homes.home_city import HomeCities
+from geotk.users.homes.posts import Posts, check_post
 from geotk.users.matrices import Floats, membership
 from geotk.users.model import UserModel
 from geotk.users.numbering import Indices, hashes, positions
-from geotk.users.posts import Posts, check_post
-from geotk.users.table import UserTable
+from geotk.users.user_table import UserTable
 
 _BATCH_CELLS = 2**19
 _GROUPED_USERS = 1000
@@ -39,11 +39,11 @@ class Predictor:
     def split(self, records: list[Record]) -> tuple[list[Record], list[Posts]]:
         """Users with their predictions, and posts, which wait for their author's other posts."""
         posts = list(filter(is_post, records))
-        held = [HomeCities(None).read(posts)] if posts else []
+        held = [HomeCities(self.model.host, None).read(posts)] if posts else []
         return self.annotate([record for record in records if not is_post(record)]), held
 
     def from_posts(self, batches: Iterable[list[Posts]], notes: Counter[str]) -> Iterator[Record]:
-        outcomes = HomeCities(None).users(chain.from_iterable(batches), notes)
+        outcomes = HomeCities(self.model.host, None).users(chain.from_iterable(batches), notes)
         users = (user for user in outcomes if isinstance(user, dict))
         while batch := list(islice(users, _GROUPED_USERS)):
             yield from self.annotate(batch)
@@ -62,7 +62,7 @@ class Predictor:
 
     def _annotate(self, users: list[Record], table: UserTable, by_city: Floats) -> None:
         model = self.model
-        by_area = by_city @ membership(self._areas, self._areas.max() + 1)
+        by_area = by_city @ membership(self._areas, int(self._areas.max()) + 1)
         merits = by_area * self._balance
         ranked = merits.argmax(axis=1)[:, None]
         if self.top > 1:

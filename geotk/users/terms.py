@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from geotk.spool import Spool
+from geotk.storage.spool import Spool
 from geotk.users import matrices
 from geotk.users.matrices import Sparse, membership, used_columns
 from geotk.users.numbering import Indices, Numbering
 
-Blocks = Iterator[tuple[Indices, Sparse]]  # Some rows' positions, and their counts.
-_Stored = tuple[NDArray[Any], ...]  # Values, columns and each row's number of entries.
+type Blocks = Iterator[tuple[Indices, Sparse]]  # Some rows' positions, and their counts.
+type _Stored = tuple[NDArray[Any], ...]  # Values, columns and each row's number of entries.
 
 
 def _matrix(stored: _Stored, width: int) -> Sparse:
@@ -30,7 +30,7 @@ class Terms:
         self.counts = counts
 
     @classmethod
-    def of(cls, rows: Sequence[Iterable[str]]) -> "Terms":
+    def of(cls, rows: Sequence[Iterable[str]]) -> Terms:
         """Each row is a list of terms, which may repeat, or a mapping from term to count."""
         numbering = Numbering()
         columns = numbering.numbers(chain.from_iterable(rows))
@@ -42,18 +42,18 @@ class Terms:
         counts = _matrix((values, columns, sizes), len(numbering))
         return cls(numbering.take_keys(), counts)
 
-    def expanded(self, parts: Callable[[str], Sequence[str]]) -> "Terms":
+    def expanded(self, parts: Callable[[str], Sequence[str]]) -> Terms:
         """Counts of each term's parts, which are worked out once however often it is used."""
         table = Terms.of(list(map(parts, self.vocabulary)))
         return Terms(table.vocabulary, self.counts @ table.counts)
 
-    def rows(self, indices: Indices) -> "Terms":
+    def rows(self, indices: Indices) -> Terms:
         return Terms(self.vocabulary, self.counts[indices])
 
     def blocks(self) -> Blocks:
         yield np.arange(self.counts.shape[0]), self.counts
 
-    def compacted(self) -> "Terms":
+    def compacted(self) -> Terms:
         """With only the terms that these rows use."""
         used, counts = used_columns(self.counts)
         return Terms([self.vocabulary[column] for column in used.tolist()], counts)

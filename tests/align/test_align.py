@@ -32,13 +32,13 @@ def linked(record):
     return [(record["text"][a:b], record["translation"][c:d]) for a, b, c, d in record["alignment"]]
 
 
-def test_links_agree_with_the_simalign_package():
+def test_links_agree_with_the_simalign_package(host):
     from simalign import SentenceAligner
 
     stock = SentenceAligner("google-bert/bert-base-multilingual-cased", matching_methods="ai")
     expected = [stock.get_word_aligns(*pair) for pair in PAIRS]
     for method, key in (("argmax", "inter"), ("itermax", "itermax")):
-        found = SimAligner(method).align(
+        found = SimAligner(host, method).align(
             [[listed_words(side.split()) for side in pair] for pair in PAIRS]
         )
         ours = {(n, a.start, b.start) for n, links in enumerate(found) for a, b in links}

@@ -50,7 +50,7 @@ def test_a_filter_passes_empty_input_but_keeps_a_full_output_file(geotk, command
     assert [path.read_text() for path in Path().iterdir()] == ["precious\n"]
 
 
-@pytest.mark.parametrize("command", ALL.keys() - FILTERS.keys())
+@pytest.mark.parametrize("command", sorted(ALL.keys() - FILTERS.keys()))
 def test_train_and_evaluate_fail_on_empty_input(geotk, command):
     assert sh(geotk(command), status=1).out == ""
     assert not Path("m.geotk").exists()

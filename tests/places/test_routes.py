@@ -3,7 +3,7 @@ from commands import sh, texts_of
 from servers import serving
 from services import MICROSOFT_REPLIES
 
-from geotk.places.boundaries import tidied
+from geotk.places.recognize.direct.boundaries import tidied
 from geotk.text.spans import Span
 
 CHINESE, RUSSIAN = MICROSOFT_REPLIES
@@ -170,7 +170,7 @@ def test_a_named_geocoder_is_asked_once_about_what_the_gazetteer_lacks(name):
         sh(f"{command} --offline", UNKNOWN, status=2, **env)
 
 
-def test_the_public_geocoder_s_rate_limit_cannot_be_lowered():
-    from geotk.places.geocoder import Geocoder
+def test_the_public_geocoder_s_rate_limit_cannot_be_lowered(host):
+    from geotk.places.resolve.online import OnlineGeocoder
 
-    assert Geocoder("nominatim", delay_s=0).delay_s == 1
+    assert OnlineGeocoder(host, "nominatim", delay_s=0).delay_s == 1

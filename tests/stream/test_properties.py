@@ -10,9 +10,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from geotk.errors import GeotkError
+from geotk.library.environment import this_host
+from geotk.models.language_id import LanguageSplitter
 from geotk.stream.runner import Run
 from geotk.stream.settings import Load, Output, Reading, StreamOptions
-from geotk.text.language import LanguageSplitter
 
 seeded = settings(
     derandomize=True,
@@ -36,7 +37,7 @@ LINES = st.dictionaries(KEYS, VALUES).map(lambda r: json.dumps(r).encode()) | st
 def run_on(content, format, chunk_chars=1000):
     Path("in").write_bytes(content)
     Path("out").unlink(missing_ok=True)
-    splitter = LanguageSplitter(only=frozenset({"en", "und"}))
+    splitter = LanguageSplitter(this_host(), only=frozenset({"en", "und"}))
     with Run("test", [Path("in")], StreamOptions(Reading(format), Path("out")), Output()) as run:
         run.filter(splitter.check, splitter.annotate, Load(chunk_chars, spreads=False))
     return run.tally, Path("out").read_bytes()

@@ -8,6 +8,7 @@ import pytest
 from commands import sh, texts_of
 from servers import serving
 
+from geotk.library.environment import this_host
 from geotk.translate import argos_packages
 from geotk.translate.argos import Argos
 from geotk.translate.decoding import Decoder, _looped
@@ -28,7 +29,7 @@ def test_output_is_that_of_stock_argos(argosmodel, monkeypatch, tmp_path):
     from argostranslate.package import Package
     from argostranslate.translate import apply_packaged_translation
 
-    folder = argos_packages.install(argosmodel).folder
+    folder = argos_packages.install(this_host(), argosmodel).folder
     model = ctranslate2.Translator(str(folder / "model"), compute_type="auto")
     whole = SimpleNamespace(
         split_sentences=lambda text: [text]
@@ -37,7 +38,7 @@ def test_output_is_that_of_stock_argos(argosmodel, monkeypatch, tmp_path):
         apply_packaged_translation(Package(folder), text, model, whole, 1)[0].value
         for text in TEXTS
     ]
-    engine = Argos(EngineSettings())
+    engine = Argos(EngineSettings(this_host()))
     engine.prepare("eo", may_fetch=False)
     assert engine.translate_sentences(TEXTS, "eo") == stock
 
@@ -118,13 +119,13 @@ def test_a_stranger_s_package_installs_nothing(metadata, extra, cause):
 def test_a_looping_output_is_retried(argosmodel):
     from sentencepiece import SentencePieceProcessor
 
-    folder = argos_packages.install(argosmodel).folder
+    folder = argos_packages.install(this_host(), argosmodel).folder
     pieces = SentencePieceProcessor(model_file=str(folder / "sentencepiece.model"))
     sources = pieces.encode(
         ["geschlossen", "Mira", "casa", "hola amigo", "ja", "Sevilla"], out_type=str
     )
-    decoder = Decoder(folder / "model", 4, 0.2)
-    assert any(map(_looped, sources, decoder._run(sources)))
+    decoder = Decoder(this_host(), folder / "model", 4, 0.2)
+    assert any(map(_looped, sources, decoder._run(sources), strict=False))
     for output in decoder.decode(sources):
         words = pieces.decode(output).split()
         assert len(words) == len(set(words))

@@ -12,15 +12,16 @@ from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import MultinomialNB
 
 from geotk.errors import GeotkError
-from geotk.users import linear, matrices
-from geotk.users.city_words import CityWords
+from geotk.users import matrices
+from geotk.users.blend.network import Outsiders
 from geotk.users.classifier import Training
+from geotk.users.linear import classifiers
 from geotk.users.model import UserModel
-from geotk.users.network import Outsiders
 from geotk.users.prediction import Predictor
-from geotk.users.ranking import rank_words
-from geotk.users.selection import Selector
-from geotk.users.table import Tabulator, stack
+from geotk.users.user_table import Tabulator, stack
+from geotk.users.words.city_words import CityWords
+from geotk.users.words.ranking import rank_words
+from geotk.users.words.selection import Selector
 
 METHODS = ["blend", "nb", "logistic", "majority"]
 
@@ -33,8 +34,8 @@ def cities(records):
     return [record["predicted"] and record["predicted"]["name"] for record in records]
 
 
-def test_the_ranking_is_by_information_gain_ratio(example):
-    data = stack([Tabulator().batch(users_of(example, "users"))])
+def test_the_ranking_is_by_information_gain_ratio(host, example):
+    data = stack([Tabulator(host).batch(users_of(example, "users"))])
     words = CityWords.of(data)
     ranking = rank_words(words, 1)
     used = data.table.words.counts[:, words.columns[ranking.rows]].toarray().T > 0
@@ -45,7 +46,7 @@ def test_the_ranking_is_by_information_gain_ratio(example):
 
 
 @pytest.mark.parametrize("classes", [1, 2, 9])
-def test_sparse_naive_bayes_is_scikit_learn_s(classes):
+def test_sparse_naive_bayes_is_scikit_learn_s(host, classes):
     rng = np.random.default_rng(0)
     counts, labels = rng.poisson(0.3, (60, 40)), rng.integers(classes, size=60)
     users = [
@@ -57,15 +58,15 @@ def test_sparse_naive_bayes_is_scikit_learn_s(classes):
         }
         for number, (label, row) in enumerate(zip(labels, counts, strict=True))
     ]
-    words = CityWords.of(stack([Tabulator().batch(users)]))
+    words = CityWords.of(stack([Tabulator(host).batch(users)]))
     expected = MultinomialNB().fit(counts, labels).predict_joint_log_proba(counts)[:, :classes]
-    scores = linear.fit_naive_bayes(words, np.arange(classes)).scores(sparse.csr_array(counts))
+    scores = classifiers.fit_naive_bayes(words, np.arange(classes)).scores(sparse.csr_array(counts))
     assert scores == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("method", ["nb", "logistic", "blend"])
-def test_counts_kept_on_disk_give_the_same_model(example, monkeypatch, method):
-    settings = Training(method, Selector(min_city_words=5), min_users=20)
+def test_counts_kept_on_disk_give_the_same_model(host, example, monkeypatch, method):
+    settings = Training(host, method, Selector(min_city_words=5), min_users=20)
     training, test = users_of(example, "train"), users_of(example, "test")
 
     def probabilities():
@@ -267,7 +268,7 @@ def test_missing_damaged_newer_and_hostile_models_are_refused(example):
 
 
 @pytest.mark.parametrize("method", ["blend", "nb"])
-def test_a_mangled_model_is_refused_or_works(example, method):
+def test_a_mangled_model_is_refused_or_works(host, example, method):
     rng, refused = random.Random(0), 0
     names = zipfile.ZipFile(example / f"{method}.geotk").namelist()
     for _ in range(120):
@@ -283,7 +284,7 @@ def test_a_mangled_model_is_refused_or_works(example, method):
 
         rewritten(example / f"{method}.geotk", mangle)
         try:
-            model = UserModel.load(Path("m"))
+            model = UserModel.load(host, Path("m"))
         except GeotkError:
             refused += 1
         else:

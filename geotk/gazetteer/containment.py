@@ -1,0 +1,24 @@
+"""Whether one place lies in another, by their codes or else by distance."""
+
+from geotk.gazetteer.distance import distance_km
+from geotk.gazetteer.place import Kind, Place
+
+_BOUNDED = (Kind.COUNTRY, Kind.PROVINCE, Kind.COUNTY)
+
+
+def contains(outer: Place, inner: Place) -> bool:
+    if outer == inner or inner.kind is Kind.CONTINENT:
+        return False
+    if outer.kind is Kind.COUNTRY:
+        return inner.country == outer.country and inner.kind is not Kind.COUNTRY
+    if outer.kind in _BOUNDED and inner.kind in (Kind.COUNTRY, Kind.PROVINCE):
+        return False
+    if outer.kind is Kind.PROVINCE and inner.province_code:
+        return inner.province_code == outer.province_code
+    if outer.kind is Kind.COUNTY and inner.county_code:
+        return inner.county_code == outer.county_code and inner.kind is not Kind.COUNTY
+    km = float(distance_km(outer.lat, outer.lon, inner.lat, inner.lon))
+    if outer.kind is Kind.CITY:
+        return km < 25 and inner.population * 3 < outer.population and inner.radius_km < 25
+    is_area = outer.kind not in (Kind.RIVER, Kind.SEA, Kind.LAKE, Kind.SITE)
+    return is_area and km < 1.3 * outer.radius_km and inner.radius_km < outer.radius_km

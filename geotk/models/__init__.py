@@ -1,0 +1,1 @@
+"""Where models live; fetching, converting and running them."""

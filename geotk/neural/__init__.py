@@ -1,1 +1,0 @@
-"""BERT encoders, converted once to CTranslate2 int8 and run in length-sorted batches."""

@@ -1,0 +1,1 @@
+"""From text to the spans that name places."""

@@ -1,0 +1,1 @@
+"""LanguageBridge: places found through the English translation."""

@@ -1,0 +1,1 @@
+"""Places in other languages, with no translation."""

@@ -1,0 +1,1 @@
+"""Files that geotk writes for itself: replaced whole, spooled, archived or cached."""

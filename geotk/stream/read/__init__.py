@@ -1,0 +1,1 @@
+"""Input formats, and the exports of each platform."""

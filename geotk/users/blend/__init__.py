@@ -1,0 +1,1 @@
+"""The default classifier: its signals, the mention graph, and their weights."""

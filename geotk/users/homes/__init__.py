@@ -1,0 +1,1 @@
+"""Posts grouped into users, their home cities, and the test split."""

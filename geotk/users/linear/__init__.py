@@ -1,0 +1,1 @@
+"""Naive Bayes, logistic regression and the majority class."""
