@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,13 @@ FORMAT_VERSION = 1
 SOUND_MARK = "~"
 _SOUND_PROMINENCE = 4.3  # Lesser places would mostly be chance matches.
 _BUFFERED_ROWS = 20_000
-_FIELDS = [field.name for field in fields(Place)]
+_FIELDS = [field.name for field in fields(Place)][:12]
 _COLUMNS = ", ".join(_FIELDS)
 _row_of = attrgetter(*_FIELDS)
 _ABBREVIATED = {"Saint": "St", "St": "Saint", "Fort": "Ft", "Mount": "Mt", "The": ""}
 _ABBREVIABLE = re.compile(rf"({'|'.join(_ABBREVIATED)})\b")
+
+_FORMS = (Form.MAIN, Form.OTHER, Form.SHORT, Form.CODE, Form.DEMONYM, Form.SOUND)
 
 type Names = Iterable[tuple[str, Form]]
 
@@ -61,8 +63,8 @@ class IndexWriter:
         rows: dict[str, tuple[str, int, int, str]] = {}
         for name, form in names:
             key = SOUND_MARK + sound_key(name) if form is Form.SOUND else name_key(name)
-            if key and (key not in rows or form < rows[key][2]):
-                rows[key] = (key, number, int(form), name)
+            if key and (key not in rows or form < _FORMS[rows[key][2]]):
+                rows[key] = (key, number, _FORMS.index(form), name)
         self._names += rows.values()
         if len(self._names) + len(self._places) > _BUFFERED_ROWS:
             self.flush()
@@ -125,7 +127,8 @@ class Index:
 
     def named(self, key: str) -> list[tuple[int, int]]:
         """The numbers of the places with this name key, each with the name's form."""
-        return self._query("SELECT place, form FROM names WHERE key = ?", key)
+        rows = self._query("SELECT place, form FROM names WHERE key = ?", key)
+        return [(place, _FORMS[form]) for place, form in rows]
 
     def next_key(self, key: str) -> str:
         """The first key that sorts at or after this one."""
@@ -134,7 +137,8 @@ class Index:
 
     def places(self, condition: str, *values: object) -> list[Place]:
         rows = self._query(f"SELECT {_COLUMNS} FROM places WHERE {condition}", *values)
-        return [Place(name, Kind(kind), *rest) for name, kind, *rest in rows]
+        places = [Place(name, Kind(kind), *rest) for name, kind, *rest in rows]
+        return [replace(p, id=f"geonames:{p.geonameid or p.name}") for p in places]
 
     def prominent_keys(self, main: float, other: float) -> list[str]:
         """The main names of places as prominent as `main`, and all names of those over `other`."""

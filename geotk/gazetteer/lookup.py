@@ -4,13 +4,12 @@ import logging
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from geotk.gazetteer.distance import distance_km
 from geotk.gazetteer.index import Index
-from geotk.gazetteer.place import Form, Place
+from geotk.gazetteer.place import Form, Named, Place
 from geotk.models import store
 from geotk.models.host import Host
 
@@ -19,11 +18,6 @@ log = logging.getLogger(__name__)
 IMPORTED_FOLDER = "imported"
 _NEARBY = "kind = 'city' AND lat BETWEEN ? AND ? AND abs(lon - ?) NOT BETWEEN ? AND ?"
 _KM_PER_DEGREE = 111.0
-
-
-class Named(NamedTuple):
-    place: Place
-    form: Form
 
 
 class Gazetteer:
@@ -38,7 +32,7 @@ class Gazetteer:
         """Without imports: what a model file can count on finding on every machine."""
         return self if len(self.indexes) == 1 else Gazetteer(self.indexes[:1])
 
-    def _named(self, key: str) -> tuple[Named, ...]:
+    def _named(self, key: str, lang: str = "") -> tuple[Named, ...]:
         """The places with this name key, most prominent first."""
         forms: dict[Place, Form] = {}
         for index in self.indexes:
@@ -47,7 +41,23 @@ class Gazetteer:
                 found = (place for holder in holders for place in holder.places("id = ?", number))
                 if place := next(found, None):
                     forms[place] = Form(min(form, forms.get(place, form)))
-        return tuple(sorted(map(Named._make, forms.items()), key=lambda n: -n.place.prominence))
+        named = [Named(place, form) for place, form in forms.items()]
+        return tuple(sorted(named, key=lambda n: -n.place.prominence))
+
+    def by_id(self, place_id: str) -> Place | None:
+        number = place_id.removeprefix("geonames:")
+        found = (place for index in self.indexes for place in index.places("id = ?", number))
+        return next(found, None)
+
+    def parents(self, place: Place) -> list[Place]:
+        """The county, province and country that a place lies in, as far as they are listed."""
+        codes = (place.county_code, place.province_code, place.country)
+        return [area for code in codes if code and (area := self.area(code)) and area != place]
+
+    def keys(self, min_prominence: float = 0.0) -> list[str]:
+        """The keys of all names of the places that are at least so prominent."""
+        found = (index.prominent_keys(min_prominence, min_prominence) for index in self.indexes)
+        return sorted({key for keys in found for key in keys})
 
     def _begins_name(self, key: str) -> bool:
         return any(index.next_key(key).startswith(key) for index in self.indexes)
@@ -72,7 +82,11 @@ class Gazetteer:
             reach *= 4
 
     def _area(self, code: str) -> Place | None:
-        """The country or province with a code such as US or US.GA."""
+        """The country, province or county with a code such as US, US.GA or US.GA.059."""
+        if code.count(".") == 2:
+            return next(
+                iter(self.indexes[0].places("kind = 'county' AND county_code = ?", code)), None
+            )
         kind = (
             "kind = 'province' AND province_code" if "." in code else "kind = 'country' AND country"
         )
@@ -91,6 +105,11 @@ def embedded_path(host: Host) -> Path:
 
 def imported_paths(host: Host) -> list[Path]:
     return sorted((host.home / IMPORTED_FOLDER).glob("*.sqlite"))
+
+
+def fingerprint(host: Host) -> str:
+    """A string that changes when the embedded table or any import does."""
+    return " ".join(f"{path.name}:{path.stat().st_mtime_ns}" for path in imported_paths(host))
 
 
 @cache

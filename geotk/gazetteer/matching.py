@@ -1,13 +1,14 @@
 """Gazetteer names as texts really write them: inflected, with generic words, or transliterated."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from geotk.gazetteer.generic_words import address_parts, without_generic
 from geotk.gazetteer.index import SOUND_MARK
-from geotk.gazetteer.lookup import Gazetteer, Named
-from geotk.gazetteer.place import Form, Kind, Place
+from geotk.gazetteer.lookup import Gazetteer
+from geotk.gazetteer.place import Form, Kind, Named, Place, Usage
 from geotk.text.inflection import base_forms, demonym_bases
 from geotk.text.spans import Span
 from geotk.text.spelling import name_key, script_of, sound_key, sound_likeness
@@ -42,9 +43,26 @@ _NEAR_KINDS = {
 }
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A place that a name may mean, and the route from the one to the other."""
+
     place: Place
-    fit: float  # The place's prominence, less what the route from the name to it costs.
+    fit: float  # The place's prominence, less what the route costs.
+    form: Form = Form.MAIN
+    usage: Usage = Usage.UNTAGGED
+    languages: int = 0  # How many call the place by the name that matched.
+    inflected: bool = False
+    shortened: bool = False  # A generic word, or one such as "north", was taken off the name.
+    stated: Kind | None = None  # The kind that this word gave.
+    likeness: float = 1.0  # Under 1 if the name only resembles the place's.
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.place, self.fit))
+
+    @classmethod
+    def _make(cls, pair: tuple[Place, float]) -> Candidate:
+        return cls(*pair)
 
 
 class NameMatch(NamedTuple):
@@ -97,7 +115,7 @@ def _entries(gazetteer: Gazetteer, key: str) -> tuple[_Entries, _Entries]:
 
     def ranked(named: tuple[Named, ...]) -> _Entries:
         best = max(named, key=lambda n: n.place.prominence - _FORM_COST[n.form], default=None)
-        return best and (named, best)
+        return (named, best) if best else None
 
     named = gazetteer.named(key) if len(key) > 1 else ()
     plain = tuple(n for n in named if n.form is not Form.CODE)
@@ -137,8 +155,8 @@ def candidates(
     if not found:
         parts = (list(_by_spelling(gazetteer, part, lang, None, 1)) for part in address_parts(name))
         found = next(filter(None, parts), []) or list(_by_sound(gazetteer, name, lang))
-    best = dict(sorted(found, key=lambda candidate: candidate.fit))
-    return sorted(map(Candidate._make, best.items()), key=lambda candidate: -candidate.fit)
+    best = {c.place: c for c in sorted(found, key=lambda candidate: candidate.fit)}
+    return sorted(best.values(), key=lambda candidate: -candidate.fit)
 
 
 def demonym_candidates(gazetteer: Gazetteer, word: str) -> list[Candidate]:
@@ -170,16 +188,27 @@ def _by_spelling(
             if form is not Form.CODE or (is_code and not inflected):
                 cost = _form_cost(place, form, name, lang) + _kind_cost(place, kind)
                 cost += _SPACING_COST * (form is Form.MAIN and _is_run_together(place.name, name))
-                yield Candidate(place, place.prominence - cost - inflected * _INFLECTED_COST)
+                yield Candidate(
+                    place,
+                    place.prominence - cost - inflected * _INFLECTED_COST,
+                    form,
+                    inflected=inflected,
+                )
     for rest, stated in without_generic(stem if apostrophe and suffix.islower() else name, lang):
         if generics:
             # A whole name that the gazetteer has, like West Virginia, is seldom a part of another.
             whole = {place for key in keys for place, _ in gazetteer.named(key)}
-            for place, fit in _by_spelling(gazetteer, rest, lang, stated or kind, generics - 1):
+            for found in _by_spelling(gazetteer, rest, lang, stated or kind, generics - 1):
+                place, fit = found
                 has_parts = place.prominence >= _DIVISIBLE_PROMINENCE
                 if _kind_cost(place, stated) < _WRONG_KIND_COST if stated else has_parts:
                     is_outdone = bool(whole) and place not in whole
-                    yield Candidate(place, fit - _GENERIC_COST - 2 * is_outdone)
+                    yield replace(
+                        found,
+                        fit=fit - _GENERIC_COST - 2 * is_outdone,
+                        shortened=True,
+                        stated=stated,
+                    )
 
 
 def _is_run_together(main_name: str, written: str) -> bool:
@@ -213,4 +242,4 @@ def _by_sound(gazetteer: Gazetteer, name: str, lang: str) -> Iterator[Candidate]
             for place, _ in gazetteer.named(SOUND_MARK + sound):
                 if (likeness := sound_likeness(form, place.name)) >= _MIN_LIKENESS:
                     cost = _FORM_COST[Form.SOUND] + 10 * (0.9 - likeness)
-                    yield Candidate(place, place.prominence - cost)
+                    yield Candidate(place, place.prominence - cost, Form.SOUND, likeness=likeness)

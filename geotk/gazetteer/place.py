@@ -20,17 +20,31 @@ class Kind(StrEnum):
     ISLAND = "island"
     MOUNTAIN = "mountain"
     SITE = "site"
+    DISTRICT = "district"  # A part of a city.
+    AIRPORT = "airport"
 
 
 class Form(IntEnum):
     """How a name relates to its place, from the most to the least direct."""
 
     MAIN = 0
-    OTHER = 1
-    SHORT = 2  # Without its generic word: Cook for Cook County.
-    CODE = 3  # Counts only in capitals or with a full stop: US, GA, Fla.
-    DEMONYM = 4
-    SOUND = 5
+    PREFERRED = 1  # The usual or the short name in some language.
+    OTHER = 2
+    COLLOQUIAL = 3
+    HISTORIC = 4
+    SHORT = 5  # Without its generic word: Cook for Cook County.
+    CODE = 6  # Counts only in capitals or with a full stop: US, GA, Fla.
+    DEMONYM = 7
+    SOUND = 8
+
+
+class Usage(IntEnum):
+    """Who calls a place by a name, seen from the language of a text."""
+
+    OWN = 0  # That language does.
+    LOCAL = 1  # It is the place's main name, or its name in a language of its country.
+    UNTAGGED = 2
+    FOREIGN = 3  # Only other languages do.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,19 +55,48 @@ class Place:
     lon: float
     country: str | None = None
     province_code: str | None = None  # As in GeoNames, with the country: US.GA.
-    county_code: str | None = None
-    region: str | None = None
+    county_code: str | None = None  # Likewise: US.GA.059.
+    region: str | None = None  # The province's name.
     population: int = 0
     prominence: float = 0.0  # log10 of how often it is named, on the scale of a city's population.
     radius_km: float = 0.0
     geonameid: int | None = None
+    id: str | None = None  # A source and its key, the same in every release: geonames:2650225.
+    county: str | None = None
+    country_iso3: str | None = None
+    region_code: str | None = None  # ISO 3166-2.
+    languages: int = 0  # How many have a name for it.
+    has_wikipedia: bool = False
+    seat: int = 0  # 1 for the capital of a country, 2 of a province, 3 of a county.
+
+    def __hash__(self) -> int:
+        return hash(self.lat)
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A place, and how a name belongs to it."""
+
+    place: Place
+    form: Form
+    usage: Usage = Usage.UNTAGGED
+    languages: int = 0  # How many call the place by this name.
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.place, self.form))
+
+
+PLACE_FIELDS = (
+    *("name", "kind", "country", "region", "lat", "lon", "geonameid"),
+    *("id", "county", "country_iso3", "region_code", "county_code", "radius_km"),
+)
 
 
 def place_fields(place: Place | None) -> dict[str, Any]:
     """A place as it stands in records."""
-    names = ("name", "kind", "country", "region", "lat", "lon", "geonameid")
-    fields: dict[str, Any] = {name: place and getattr(place, name) for name in names}
-    return fields | {"kind": place and place.kind.value}
+    if place is None:
+        return dict.fromkeys(PLACE_FIELDS)
+    return {name: getattr(place, name) for name in PLACE_FIELDS} | {"kind": place.kind.value}
 
 
 # How much more or less often than a city of its population each kind of place is named, in log10.
