@@ -7,12 +7,14 @@ from functools import cache
 
 import numpy as np
 
+from geotk.text.addresses import HANDLE, URL_WITH_SCHEME, URL_WITH_WWW
+
 NO_WORDS = b"  "
 _MAX_CHARS = 4000  # More text than this changes no answer.
 _FEW_LETTERS = 7
 _SPACE = ord(" ")
 # Apart, since a pattern that starts with a fixed character is found many times faster.
-_NOT_LANGUAGE = [re.compile(p) for p in (r"https?://\S+", r"www\.\S+", r"@\w+", r"&\w{2,5};")]
+_NOT_LANGUAGE = [re.compile(p) for p in (URL_WITH_SCHEME, URL_WITH_WWW, HANDLE, r"&\w{2,5};")]
 _HASHTAG = re.compile(r"#\w+")
 
 

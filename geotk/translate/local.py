@@ -8,9 +8,9 @@ from functools import cache
 
 import regex
 
+from geotk.text.addresses import EMAIL, HANDLE, URL
 from geotk.text.sentences import split_sentences, without_surrogates
 from geotk.text.spelling import is_unspaced
-from geotk.text.words import EMAIL, HANDLE, URL
 from geotk.translate.translator import Translation, Untranslatable
 
 _EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\p{Cs}]"
