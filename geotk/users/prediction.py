@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from typing import get_args
 
 import numpy as np
 
-from geotk.gazetteer.city import City, Level
+from geotk.gazetteer.city import Level
 from geotk.records import Record
+from geotk.users.areas import Areas
 from geotk.users.homes.home_city import HomeCities
 from geotk.users.homes.posts import Posts, check_post
-from geotk.users.matrices import Floats, membership
+from geotk.users.matrices import Floats
 from geotk.users.model import UserModel
-from geotk.users.numbering import Indices, hashes, positions
+from geotk.users.numbering import hashes, positions
 from geotk.users.user_table import UserTable
 
 _BATCH_CELLS = 2**19
@@ -61,48 +63,40 @@ class Predictor:
         return users
 
     def _annotate(self, users: list[Record], table: UserTable, by_city: Floats) -> None:
-        model = self.model
-        by_area = by_city @ membership(self._areas, int(self._areas.max()) + 1)
-        merits = by_area * self._balance
+        summed = {level: areas.summed(by_city) for level, areas in self._areas.items()}
+        rows = zip(*(self._areas[level].chances(summed[level]) for level in summed), strict=True)
+        areas, by_area = self._areas[self.level], summed[self.level]
+        # Dividing by a power of each area's size lets small ones win more often.
+        merits = by_area * areas.prior**-self.model.balance
         ranked = merits.argmax(axis=1)[:, None]
         if self.top > 1:
             ranked = np.argsort(-merits, axis=1, kind="stable")[:, : self.top]
-        seen = positions(model.trained_on, hashes(table.users)) >= 0
+        seen = positions(self.model.trained_on, hashes(table.users)) >= 0
+        informed = np.diff(table.words.counts.indptr) + np.diff(table.mentions.counts.indptr) > 0
         chosen = []
-        for user, cities, areas, order, in_training in zip(
-            users, by_city, by_area, ranked, seen, strict=True
-        ):
-            order = order[: max(np.count_nonzero(areas[order]), 1)]
-            best = [int(np.argmax(cities * (self._areas == area))) for area in order]
-            found = [
-                self._fields(model.cities[c], areas[a]) for c, a in zip(best, order, strict=True)
-            ]
+        for row, (user, own) in enumerate(zip(users, rows, strict=True)):
+            shares, chances = by_area[row], dict(zip(summed, own, strict=True))
+            order = ranked[row, : max(np.count_nonzero(shares[ranked[row]]), 1)]
+            best = [areas.likeliest_city(area, by_city[row]) for area in order]
+            found = list(map(areas.fields, best, shares[order], strict=True))
             for stale in ("candidates", "evidence", "in_training"):
                 user.pop(stale, None)
-            user["predicted"] = found[0] if areas[order[0]] >= self.min_confidence else None
+            user["predicted"] = found[0] if shares[order[0]] >= self.min_confidence else None
+            user["countries"] = {c[3]: c[-2] for c in chances["country"] if c[3]}
+            user["chances"] = chances if informed[row] or user.get("location") else None
             if self.top:
                 user["candidates"] = found
-            if in_training:
+            if seen[row]:
                 user["in_training"] = True
             chosen.append(best[0])
         if self.explain:
-            for user, evidence in zip(
-                users, model.classifier.evidence(table, np.array(chosen)), strict=True
-            ):
-                user["evidence"] = evidence
-
-    def _fields(self, city: City, probability: float) -> Record:
-        fields = city.at(self.level)._asdict() | {"confidence": round(float(probability), 4)}
-        return fields if self.level == "city" else fields | {"level": self.level}
+            evidence = self.model.classifier.evidence(table, np.array(chosen))
+            for user, items in zip(users, evidence, strict=True):
+                user["evidence"] = items
 
     @cached_property
-    def _areas(self) -> Indices:
-        return np.unique(
-            [city.at(self.level).id for city in self.model.cities], return_inverse=True
-        )[1]
-
-    @cached_property
-    def _balance(self) -> Floats:
-        """Dividing by a power of each area's size lets small ones win more often."""
-        sizes = np.bincount(self._areas, sum(self.model.homes.values()))
-        return np.asarray(np.maximum(sizes, 1) ** -self.model.balance)
+    def _areas(self) -> dict[Level, Areas]:
+        sizes = np.maximum(np.sum([*self.model.homes.values()], axis=0), 0.5)
+        return {
+            level: Areas(self.model.cities, sizes / sizes.sum(), level) for level in get_args(Level)
+        }
