@@ -1,13 +1,30 @@
 """Records at the JSON edge: reading their fields, and what a command can make of one."""
 
 import math
+import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from geotk.errors import RecordError
 
 type Record = dict[str, Any]
+
+# Other names that people's files give to geotk's fields.
+ALIASES = {
+    "latitude": "lat",
+    "lng": "lon",
+    "long": "lon",
+    "longitude": "lon",
+    "username": "user",
+    "screen_name": "user",
+    "content": "text",
+    "full_text": "text",
+    "tweet": "text",
+    "language": "lang",
+}
+_ROUNDED = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")  # How a spreadsheet saves a long number.
 
 
 @dataclass(frozen=True)
@@ -67,10 +84,24 @@ def integer_rows(record: Record, field: str, width: int) -> list[list[int]]:
 
 
 def user_of(record: Record) -> str:
-    user = required(record, "user")
-    if type(user) not in (str, int) or user == "":
-        raise wrong_type("user", "a name or a whole number", user)
-    return str(user)
+    """The user's id, alike for spellings that differ only in Unicode form or surrounding space."""
+    given = required(record, "user")
+    user = unicodedata.normalize("NFC", str(given).strip())
+    if "+" in user and _ROUNDED.fullmatch(user):
+        raise RecordError(
+            f'"user" {user} is an id that a spreadsheet has rounded, so different users share it; '
+            "export the column as text, or give --field user=NAME"
+        )
+    if type(given) not in (str, int) or not user:
+        raise wrong_type("user", "a name or a whole number", given)
+    return user
+
+
+def id_of(record: Record) -> str | None:
+    """The record's id, unless it has none, or one that a spreadsheet has rounded."""
+    given = record.get("id")
+    key = "" if given is None else str(given).strip()
+    return key if key and not _ROUNDED.fullmatch(key) else None
 
 
 def number_of(record: Record, field: str) -> float | None:
@@ -120,3 +151,17 @@ def value_at(record: Record, path: str) -> Any:
         else:
             value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+@lru_cache(maxsize=4096)
+def standard_name(column: str) -> str:
+    name = "_".join(unicodedata.normalize("NFKC", column).lower().split())
+    return ALIASES.get(name, name)
+
+
+def named_value(record: Record, name: str) -> Any:
+    """The value that a user names: by key or path, or as a column in any letter case."""
+    if (value := value_at(record, name)) is not None:
+        return value
+    column = standard_name(name)
+    return next((record[key] for key in record if standard_name(key) == column), None)

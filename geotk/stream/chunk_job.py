@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from geotk.errors import RecordError
-from geotk.records import Dropped, Outcome, Record, Unfinished, number_of
+from geotk.records import ALIASES, Dropped, Outcome, Record, Unfinished, named_value, number_of
 from geotk.stream import jsonl
 from geotk.stream.chunks import Chunk, Entry, Json
 from geotk.stream.read import twitter
-from geotk.stream.read.field_names import ALIASES, add_standard_names, named_value
+from geotk.stream.read.field_names import add_standard_names
 from geotk.stream.settings import Reading
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from geotk.errors import InputError, RecordError
-from geotk.records import Record
+from geotk.records import Record, standard_name
 from geotk.stream.chunks import Entry
-from geotk.stream.read.field_names import KNOWN_FIELDS, standard_name
+from geotk.stream.read.field_names import KNOWN_FIELDS
 from geotk.stream.read.sources import Lines, Source
 from geotk.stream.settings import MAX_RECORD_CHARS, Reading
 
@@ -87,7 +87,8 @@ def _record(names: list[str], cells: list[str]) -> Record:
 
 def _find_header(source: Source, rows: _Rows, reading: Reading) -> tuple[str, list[str]] | None:
     """The first line that names a known column, under the delimiter that shows the most."""
-    wanted = KNOWN_FIELDS | {standard_name(name) for _, name in reading.fields}
+    asked = [*getattr(reading, "columns", ()), *(name for _, name in reading.fields)]
+    wanted = KNOWN_FIELDS | set(map(standard_name, asked))
     first = ""
     for line in islice(rows, _MAX_TITLE_LINES):
         first = first or line.strip()
