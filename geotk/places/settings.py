@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
 from geotk.errors import UsageError
@@ -11,7 +12,18 @@ Route = Literal["auto", "bridge", "direct"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class GeoparseSettings:
+class GuidanceSettings:
+    """What the user knows about the places that are meant."""
+
+    near: tuple[float, float] | None = None
+    country: str | Sequence[str] = ()
+    inside: str | Sequence[str] | Sequence[float] = ()  # Countries, or west, south, east, north.
+    corrections: str | Path | None = None
+    areas: str | Path | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeoparseSettings(GuidanceSettings):
     lang: str | None = None  # Of the texts that do not say.
     route: Route = "auto"
     fast: bool = False
@@ -23,8 +35,6 @@ class GeoparseSettings:
     beam: int = 4
     cache: bool = True
 
-    near: tuple[float, float] | None = None
-    country: str | Sequence[str] = ()
     geocoder: Literal["nominatim", "geonames"] | None = None
     geocoder_url: str | None = None
     geocoder_delay: float | None = None
