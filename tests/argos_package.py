@@ -3,6 +3,7 @@
 import json
 import shutil
 import zipfile
+from pathlib import Path
 
 
 def t5_small():
@@ -13,10 +14,10 @@ def t5_small():
 
 
 def build_package(t5_small, parent):
-    from ctranslate2.converters import TransformersConverter
+    from geotk.models.convert.translation import convert_translator
 
     folder = parent / "translate-eo_en-1_0"
-    TransformersConverter(t5_small).convert(str(folder / "model"), quantization="int8")
+    convert_translator(Path(t5_small), folder / "model")
     config = folder / "model" / "config.json"
     config.write_text(json.dumps(json.loads(config.read_text()) | {"add_source_eos": True}))
     shutil.copyfile(f"{t5_small}/spiece.model", folder / "sentencepiece.model")

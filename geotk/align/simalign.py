@@ -1,8 +1,11 @@
 """SimAlign: words are linked by the likeness of their vectors in a multilingual encoder."""
 
+import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +33,20 @@ def simaligner(host: Host, method: str | None = None, encoder: str | None = None
         return SimAligner(host, method or DEFAULT_METHOD)
     if method not in (None, *_STOCK_METHODS):
         raise UsageError(f"--method {method} needs the default encoder")
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise GeotkError(
+            "--method match and --encoder need torch, which geotk's own install leaves out; "
+            f"add it with: {shlex.join(_install_command())} torch transformers"
+        )
     return StockSimAligner(host, method or "argmax", encoder)
+
+
+def _install_command() -> list[str]:
+    """An environment that uv made has no pip. The Makefile keeps its uv beside the environment."""
+    if find_spec("pip"):
+        return [sys.executable, "-m", "pip", "install"]
+    beside = Path(f"{sys.prefix}-uv/bin/uv")
+    return [str(beside) if beside.exists() else "uv", "pip", "install", "--python", sys.executable]
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,33 @@
-"""Fetching a model's files from Hugging Face."""
+"""Fetching a model's files from Hugging Face, all from one commit."""
 
 import logging
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-import httpx
-from huggingface_hub import constants, get_token, hf_hub_download, hf_hub_url
+from huggingface_hub import (
+    HfFileMetadata,
+    constants,
+    get_hf_file_metadata,
+    get_session,
+    hf_hub_download,
+    hf_hub_url,
+)
+from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
 
 from geotk.errors import FetchError
 
 log = logging.getLogger(__name__)
 
+# The commits that geotk's figures were measured with. `main` can move.
+REVISIONS = {
+    "google-bert/bert-base-multilingual-cased": "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+    "dslim/bert-base-NER": "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+}
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _TOKENIZER_FILES = (
     "tokenizer.json",
@@ -24,48 +38,78 @@ _TOKENIZER_FILES = (
     "target.spm",
     "spiece.model",
 )
-_PROBE_TIMEOUT = httpx.Timeout(30, connect=4)
+_PROBE_TIMEOUT_S = 8
+
+
+@contextmanager
+def downloaded(model: str, parent: Path) -> Iterator[Path]:
+    """The configuration, tokeniser and weights of OWNER/NAME or OWNER/NAME@REVISION.
+
+    They are in a folder under `parent` that is removed afterwards.
+    """
+    if fault := _connection_fault():
+        raise FetchError(f"could not fetch {model}: {fault}")
+    repository, _, revision = model.partition("@")
+    with tempfile.TemporaryDirectory(dir=parent) as folder:
+        try:
+            commit = _commit(repository, revision or REVISIONS.get(repository, "main"))
+            sizes = _file_sizes(repository, commit)
+            megabytes = sum(sizes.values()) / 1e6
+            log.info("fetching %s@%.7s (%d MB, once)", repository, commit, megabytes)
+            for name in sizes:
+                hf_hub_download(repository, name, revision=commit, local_dir=folder)
+        except Exception as error:  # The hub's errors share no narrower base class.
+            raise FetchError(f"could not fetch {model}: {_cause(error)}") from error
+        yield Path(folder)
 
 
 @cache
 def _connection_fault() -> str | None:
     """Asked once, as the hub's own client retries an unreachable host for minutes."""
+    if constants.HF_HUB_OFFLINE:
+        return "HF_HUB_OFFLINE is set"
     try:
-        httpx.head(constants.ENDPOINT, timeout=_PROBE_TIMEOUT)
-    except httpx.HTTPError as error:
+        get_session().head(constants.ENDPOINT, timeout=_PROBE_TIMEOUT_S, follow_redirects=False)
+    except Exception as error:
         return f"{constants.ENDPOINT} cannot be reached ({error})"
     return None
 
 
-def has_file(repository: str, name: str) -> bool:
-    if fault := _connection_fault():
-        raise FetchError(f"could not fetch {repository}: {fault}")
-    headers = {"Authorization": f"Bearer {token}"} if (token := get_token()) else {}
+def _metadata(repository: str, name: str, revision: str) -> HfFileMetadata | None:
+    """None only where the hub says that there is no such file: 429 and 5xx are waited out."""
     try:
-        reply = httpx.head(hf_hub_url(repository, name), headers=headers, timeout=_PROBE_TIMEOUT)
-    except (httpx.HTTPError, ValueError) as error:
-        raise FetchError(f"could not fetch {repository}: {error}") from error
-    return not reply.is_client_error
+        url = hf_hub_url(repository, name, revision=revision)
+        return get_hf_file_metadata(url, retry_on_errors=True)
+    except HfHubHTTPError as error:
+        if error.response.status_code == 404:
+            return None
+        raise
 
 
-@contextmanager
-def downloaded(repository: str, parent: Path, names: Sequence[str]) -> Iterator[Path]:
-    """config.json and the named files, in a folder under `parent` that is removed afterwards."""
-    if not has_file(repository, "config.json"):
-        raise FetchError(f"{repository} is not available on Hugging Face")
-    with tempfile.TemporaryDirectory(dir=parent) as folder:
-        try:
-            for name in ("config.json", *names):
-                hf_hub_download(repository, name, local_dir=folder)
-        except Exception as error:  # The hub's errors share no narrower base class.
-            raise FetchError(f"could not fetch {repository}: {error}") from error
-        yield Path(folder)
+def _commit(repository: str, revision: str) -> str:
+    if not (config := _metadata(repository, "config.json", revision)):
+        raise FetchError(f"Hugging Face has no such model at revision {revision}")
+    return config.commit_hash or revision
 
 
-def checkpoint_files(repository: str) -> list[str]:
-    """The tokeniser files and the weights that a model has, for transformers to load."""
-    if not has_file(repository, "config.json"):
-        return []
-    log.info("fetching %s (once)", repository)
-    weights = next((name for name in _WEIGHTS if has_file(repository, name)), _WEIGHTS[0])
-    return [*(name for name in _TOKENIZER_FILES if has_file(repository, name)), weights]
+def _file_sizes(repository: str, commit: str) -> dict[str, int]:
+    """The files to fetch, which end with the first kind of weights that the model has."""
+    sizes = {}
+    for name in ("config.json", *_TOKENIZER_FILES, *_WEIGHTS):
+        if found := _metadata(repository, name, commit):
+            sizes[name] = found.size or 0
+            if name in _WEIGHTS:
+                return sizes
+    raise FetchError(f"it has neither {' nor '.join(_WEIGHTS)}")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, GatedRepoError):
+        return "it is gated; accept its terms on Hugging Face and set HF_TOKEN"
+    if isinstance(error, RepositoryNotFoundError):
+        return "Hugging Face has no such model, or it is private and needs HF_TOKEN"
+    if isinstance(error, HfHubHTTPError):
+        status = error.response.status_code
+        advice = "check HF_TOKEN" if status in (401, 403) else "try again later"
+        return f"Hugging Face answered HTTP {status}; {advice}"
+    return str(error)

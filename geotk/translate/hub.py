@@ -1,7 +1,6 @@
 """Marian and T5 models from Hugging Face or a folder, converted once to CTranslate2 int8."""
 
 import hashlib
-import json
 import logging
 import shutil
 from functools import cache
@@ -87,29 +86,28 @@ def stored_name(model: str) -> str:
 
 def pull(host: Host, model: str) -> Path:
     def build(target: Path) -> None:
-        from geotk.models.hub import checkpoint_files, downloaded
+        from geotk.models.hub import downloaded
 
         if Path(model).is_dir():
             _convert(Path(model), target)
             return
         store.require_online(host, model)
-        with downloaded(model, target, checkpoint_files(model)) as source:
+        with downloaded(model, target) as source:
             _convert(source, target)
 
     return store.ensure(host, stored_name(model), build)
 
 
 def _convert(source: Path, target: Path) -> None:
-    from ctranslate2.converters import TransformersConverter
+    from geotk.models.convert.translation import convert_translator
 
     log.info("converting the model to int8 (once)")
     try:
-        family = json.loads((source / "config.json").read_bytes())["model_type"]
-        if family not in _PIECES:
-            raise ValueError(f"it is a {family} model, and only Marian and T5 models are supported")
-        TransformersConverter(str(source)).convert(str(target / "model"), quantization="int8")
+        family = convert_translator(source, target / "model")["model_type"]
         shutil.copyfile(source / _PIECES[family], target / "source.spm")
-    except Exception as error:  # transformers raises errors of every class.
+    except KeyError as error:
+        raise GeotkError(f"could not convert the translation model: {error} is missing") from error
+    except Exception as error:  # A damaged file raises errors of every class.
         raise GeotkError(f"could not convert the translation model: {error}") from error
     (target / "family").write_text(family)
 

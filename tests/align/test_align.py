@@ -1,4 +1,6 @@
 import random
+import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,6 +34,7 @@ def linked(record):
     return [(record["text"][a:b], record["translation"][c:d]) for a, b, c, d in record["alignment"]]
 
 
+@pytest.mark.stock
 def test_links_agree_with_the_simalign_package(host):
     from simalign import SentenceAligner
 
@@ -48,7 +51,16 @@ def test_links_agree_with_the_simalign_package(host):
 
 @pytest.mark.parametrize(
     "options",
-    ["", "--method match", "--encoder google-bert/bert-base-multilingual-cased --method itermax"],
+    [
+        "",
+        "--method argmax",
+        "--method itermax",
+        pytest.param("--method match", marks=pytest.mark.stock),
+        pytest.param(
+            "--encoder google-bert/bert-base-multilingual-cased@main --method itermax",
+            marks=pytest.mark.stock,
+        ),
+    ],
 )
 def test_word_lists_get_links(options):
     pairs = [
@@ -57,6 +69,13 @@ def test_word_lists_get_links(options):
     ]
     done = sh(f"geotk align -q --format pharaoh {options}", pairs)
     assert (done.out, done.err) == ("0-0 1-1 3-2 4-3\n\n", "")
+
+
+@pytest.mark.parametrize("options", ["--method match", "--encoder xlmr"])
+def test_what_needs_torch_names_the_command_that_adds_it(options):
+    Path("sitecustomize.py").write_text("import sys; sys.modules['torch'] = None")
+    done = sh(f"geotk align {options}", [{"src": ["a"], "tgt": ["a"]}], status=1, PYTHONPATH=".")
+    assert re.search(r"pip install .*torch transformers$", done.err) and sys.prefix in done.err
 
 
 def test_texts_get_character_offsets_and_untranslated_ones_pass_through():

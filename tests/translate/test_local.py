@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from commands import sh, texts_of
+from marian_model import build_marian
 from servers import serving
 
 from geotk.library.environment import this_host
@@ -22,6 +23,7 @@ TEXTS = [
 ]
 
 
+@pytest.mark.stock
 def test_output_is_that_of_stock_argos(argosmodel, monkeypatch, tmp_path):
     for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
@@ -30,7 +32,7 @@ def test_output_is_that_of_stock_argos(argosmodel, monkeypatch, tmp_path):
     from argostranslate.translate import apply_packaged_translation
 
     folder = argos_packages.install(this_host(), argosmodel).folder
-    model = ctranslate2.Translator(str(folder / "model"), compute_type="auto")
+    model = ctranslate2.Translator(str(folder / "model"), compute_type="default")
     whole = SimpleNamespace(
         split_sentences=lambda text: [text]
     )  # Stock's splitters need a network.
@@ -149,36 +151,7 @@ def test_a_country_s_name_alone_is_translated_exactly(t5_small):
 
 
 def test_a_marian_folder_is_converted_and_run(t5_small):
-    """No Marian model can be counted on here, so this one is tiny and untrained."""
-    import torch
-    from sentencepiece import SentencePieceProcessor
-    from transformers import MarianConfig, MarianMTModel, MarianTokenizer
-
-    spm = f"{t5_small}/spiece.model"
-    words = [
-        "</s>",
-        "<unk>",
-        *SentencePieceProcessor(model_file=spm).encode("la casa", out_type=str),
-        "▁house",
-        "<pad>",
-    ]
-    Path("vocab.json").write_text(json.dumps({word: n for n, word in enumerate(words)}))
-    MarianTokenizer(spm, spm, "vocab.json").save_pretrained("marian")
-    sizes = {
-        f"{side}_{name}": n
-        for side in ("encoder", "decoder")
-        for name, n in (("layers", 1), ("attention_heads", 2), ("ffn_dim", 16))
-    }
-    pad = len(words) - 1
-    torch.manual_seed(0)
-    model = MarianMTModel(
-        MarianConfig(
-            vocab_size=len(words), d_model=16, pad_token_id=pad, decoder_start_token_id=pad, **sizes
-        )
-    )
-    model.final_logits_bias[0, words.index("▁house")] = 20
-    model.final_logits_bias[0, 0] = 10
-    model.save_pretrained("marian")
+    build_marian(t5_small, Path("marian"))
     (record,) = sh(
         "geotk translate --hub-model marian", [{"text": "la casa", "lang": "es"}]
     ).records

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from ctranslate2 import specs
 from ctranslate2.specs.common_spec import EmbeddingsMerge
-from safetensors.numpy import load_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from geotk.models.convert.layers import set_attention, set_linear, set_norm
+from geotk.models.convert.weights import Weights, read_weights
 
 
 def convert_bert(source: Path, target: Path, layers: int) -> None:
@@ -17,7 +19,7 @@ def convert_bert(source: Path, target: Path, layers: int) -> None:
     vocabulary = (source / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
     weights = {
         name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): array
-        for name, array in load_file(source / "model.safetensors").items()
+        for name, array in read_weights(source).items()
     }
     model = specs.TransformerEncoderModelSpec(_encoder(weights, layers, config))
     model.register_vocabulary(vocabulary)
@@ -36,15 +38,7 @@ def convert_bert(source: Path, target: Path, layers: int) -> None:
         )
 
 
-def _encoder(weights: dict[str, Any], layers: int, config: dict[str, Any]) -> Any:
-    def set_linear(spec: Any, *names: str) -> None:
-        spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-        spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
-
-    def set_norm(spec: Any, name: str) -> None:
-        spec.gamma = weights[f"{name}.LayerNorm.weight"]
-        spec.beta = weights[f"{name}.LayerNorm.bias"]
-
+def _encoder(weights: Weights, layers: int, config: dict[str, Any]) -> Any:
     encoder = specs.TransformerEncoderSpec(
         layers,
         config["num_attention_heads"],
@@ -58,16 +52,15 @@ def _encoder(weights: dict[str, Any], layers: int, config: dict[str, Any]) -> An
     encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
     encoder.embeddings[1].weight = weights["embeddings.token_type_embeddings.weight"]
     encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
-    set_norm(encoder.layernorm_embedding, "embeddings")
+    set_norm(encoder.layernorm_embedding, weights, "embeddings.LayerNorm")
     for number, layer in enumerate(encoder.layer):
         prefix = f"encoder.layer.{number}"
-        projections = (f"{prefix}.attention.self.{part}" for part in ("query", "key", "value"))
-        set_linear(layer.self_attention.linear[0], *projections)
-        set_linear(layer.self_attention.linear[1], f"{prefix}.attention.output.dense")
-        set_norm(layer.self_attention.layer_norm, f"{prefix}.attention.output")
-        set_linear(layer.ffn.linear_0, f"{prefix}.intermediate.dense")
-        set_linear(layer.ffn.linear_1, f"{prefix}.output.dense")
-        set_norm(layer.ffn.layer_norm, f"{prefix}.output")
+        parts = ("self.query", "self.key", "self.value", "output.dense")
+        set_attention(layer.self_attention, weights, *(f"{prefix}.attention.{p}" for p in parts))
+        set_norm(layer.self_attention.layer_norm, weights, f"{prefix}.attention.output.LayerNorm")
+        set_linear(layer.ffn.linear_0, weights, f"{prefix}.intermediate.dense")
+        set_linear(layer.ffn.linear_1, weights, f"{prefix}.output.dense")
+        set_norm(layer.ffn.layer_norm, weights, f"{prefix}.output.LayerNorm")
     return encoder
 
 

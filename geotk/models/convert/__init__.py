@@ -1,0 +1,1 @@
+"""Checkpoints from Hugging Face, rewritten as CTranslate2 int8 models without torch."""
