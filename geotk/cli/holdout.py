@@ -26,7 +26,8 @@ def holdout(
 ) -> None:
     """Write the training users or the test users; nobody is in both.
 
-    Reads the user and n_geotagged of the users that home-city writes. Writes them unchanged.
+    Reads the user and n_geotagged of the users that home-city writes. Writes them unchanged, but
+    without any liw: words chosen before the split would give the test users' homes away.
 
     Example: geotk home-city examples/posts.jsonl | geotk holdout --part test
     """

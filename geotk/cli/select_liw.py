@@ -9,7 +9,10 @@ Top = Annotated[
     str, Option("--top", metavar="N|N%|auto", help="Words to keep; auto chooses by validation.")
 ]
 MinUsers = Annotated[int, Option(min=1, help="Users that a language needs for a model of its own.")]
-MinCityWords = Annotated[int, Option(min=0, help="Drop cities with fewer indicative words.")]
+MinCityWords = Annotated[
+    int | None,
+    Option(min=0, help="Drop cities with fewer indicative words; by default chosen by validation."),
+]
 
 
 @command
@@ -21,7 +24,7 @@ def select_liw(
         bool, Option("--list", help="Write the ranking instead of the users.")
     ] = False,
     min_users: MinUsers = 50,
-    min_city_words: MinCityWords = 50,
+    min_city_words: MinCityWords = None,
     format: layouts.Format = None,
     paper: Paper = False,
 ) -> None:

@@ -25,7 +25,7 @@ def study(
     ] = 100_000,
     top: Top = "auto",
     min_users: MinUsers = 50,
-    min_city_words: MinCityWords = 50,
+    min_city_words: MinCityWords = None,
     format: layouts.Format = None,
     paper: Paper = False,
 ) -> None:

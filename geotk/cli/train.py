@@ -29,7 +29,7 @@ def train(
     ] = 0,
     top: Top = "auto",
     min_users: MinUsers = 50,
-    min_city_words: MinCityWords = 50,
+    min_city_words: MinCityWords = None,
     force: Annotated[
         bool, Option("--force", help="Replace a model trained on far more users.")
     ] = False,

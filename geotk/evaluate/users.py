@@ -14,7 +14,7 @@ from geotk.evaluate.measures import MAX_ERROR_KM, calibration_error, intervals, 
 from geotk.evaluate.settings import Averaging, Scoring, signature
 from geotk.gazetteer.city import City, Level, city_of
 from geotk.gazetteer.distance import NEAR_KM, distance_km, unit_vectors
-from geotk.records import Dropped, Record, number_of, point_of
+from geotk.records import Dropped, Record, number_of, point_of, user_of
 from geotk.text.language_codes import UNDETERMINED, language_code
 
 AVERAGINGS: tuple[Averaging, ...] = ("micro", "weighted", "macro")
@@ -45,7 +45,8 @@ def read(record: Record, scoring: Scoring) -> Located | Dropped:
     level: Level = extra["level"] if extra.get("level") in ("region", "country") else "city"
     lang = language_code(record.get("lang")) or UNDETERMINED
     sure = math.nan if confidence is None else confidence
-    return Located(str(record.get("user")), lang, home, point, predicted, sure, level)
+    user = "" if record.get("user") is None else user_of(record)
+    return Located(user, lang, home, point, predicted, sure, level)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`geotk.UserLocator`: `train` and `predict` as a scikit-learn estimator."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from os import PathLike
@@ -24,11 +25,12 @@ from geotk.users.model import UserModel
 from geotk.users.numbering import hashes
 from geotk.users.prediction import Predictor
 from geotk.users.user_table import Tabulator, stack
-from geotk.users.words.selection import MIN_CITY_WORDS, MIN_USERS, Selector
+from geotk.users.words.selection import MIN_USERS, Selector
 
 type User = str | Iterable[str] | Mapping[str, Any]
 
 _BATCH_USERS = 1000
+_EVIDENCE = {"texts", "text", "location"}
 
 
 class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -45,7 +47,7 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         top: int | str = "auto",
         min_users: int = MIN_USERS,
-        min_city_words: int = MIN_CITY_WORDS,
+        min_city_words: int | None = None,
         balance: float = 0.0,
         mentions: bool = True,
         paper: bool = False,
@@ -104,10 +106,12 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def score(
         self, X: Iterable[User], y: Iterable[Any] | None = None, sample_weight: Any = None
     ) -> float:
-        """The share of users placed in the right city."""
+        """The share of users placed in the right city, of those who have a label."""
         users = list(_records(X))
-        right = self.predict(users) == np.array(_labels(users, y), object)
-        return float(np.average(right, weights=sample_weight))
+        labels = _labels(users, y)
+        right = self.predict(users) == np.array(labels, object)
+        weights = np.ones(len(users)) if sample_weight is None else np.asarray(sample_weight)
+        return float(np.average(right, weights=weights * [label is not None for label in labels]))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model file that `geotk predict` can read."""
@@ -138,19 +142,27 @@ def _records(users: Any) -> Iterator[Record]:
     if isinstance(users, str | Mapping):
         raise TypeError("X is a list of users; put a single one in a list")
     for user in users.to_dict("records") if hasattr(users, "columns") else users:
-        if isinstance(user, Mapping):
-            record = dict(user)
-        else:
-            record = {"texts": [str(user)] if isinstance(user, str) else list(map(str, user))}
-        if "texts" not in record and "text" in record:
-            record["texts"] = [record["text"]]
-        if "user" not in record:
-            record["user"] = str(hashes([repr(record.get("texts"))])[0])
+        given = user if isinstance(user, Mapping) else {"texts": user}
+        record = {name: _plain(value) for name, value in given.items()}
+        texts = record["texts"] if record.get("texts") is not None else record.get("text")
+        if texts is not None or (record.get("liw") is None and record.keys() & _EVIDENCE):
+            texts = [texts] if texts is None or isinstance(texts, str) else texts
+            record["texts"] = [str(text) for text in texts if _plain(text) is not None]
+        if record.get("user") is None:
+            record["user"] = str(hashes([repr((record.get("texts"), record.get("location")))])[0])
         yield record
 
 
+def _plain(value: Any) -> Any:
+    """pandas writes a missing value as NaN or NA, and a whole number beside one as a float."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float):
+        return None if math.isnan(value) else int(value) if value.is_integer() else value
+    return None if type(value).__name__ in ("NAType", "NaTType") else value
+
+
 def _labels(users: list[Record], y: Iterable[Any] | None) -> list[Any]:
-    given = [user.get("city") for user in users] if y is None else list(y)
+    given = [user.get("city") for user in users] if y is None else list(map(_plain, y))
     for user, label in zip(users, given, strict=True):
         if isinstance(label, dict):
             user["city"] = label
@@ -161,8 +173,10 @@ def _city(label: Hashable) -> City:
     gazetteer, name = load_gazetteer(this_host()).embedded, str(label)
     if name.isdecimal():
         places = gazetteer.indexes[0].places("id = ?", int(name))
+    elif len(name) == 2 and (country := gazetteer.area(name.upper())):
+        places = [country]
     else:
-        places = [place for place, _ in candidates(gazetteer, name, UNDETERMINED)]
+        places = [candidate.place for candidate in candidates(gazetteer, name, UNDETERMINED)]
     if not places:
         raise RecordError(
             f"the label {name!r} is no place's name or GeoNames id; "

@@ -8,6 +8,7 @@ from itertools import chain
 
 import regex
 
+from geotk.text.addresses import EMAIL, HANDLE, URL
 from geotk.text.inflection import base_forms
 from geotk.text.spelling import is_unspaced, normalise_arabic, script_of
 
@@ -15,8 +16,8 @@ MIN_LENGTH = 3
 _MAX_LENGTH = 40
 _REMEMBERED = 200_000
 
-_ADDRESS = re.compile(r"https?://\S+|www\.\S+|@[a-z0-9_]+|&(?:amp|lt|gt|quot);")
-_MENTION = re.compile(r"@(?<![a-z0-9_]@)([a-z0-9_]+(?:\.[a-z0-9-]+\.[a-z0-9.-]*[a-z])?)")
+_ADDRESS = re.compile(rf"{URL}|{EMAIL}|{HANDLE}|&(?:amp|lt|gt|quot);")
+_MENTION = re.compile(rf"{HANDLE}(?:\.[a-z0-9-]+\.[a-z0-9.-]*[a-z])?")  # Or ann.bsky.social.
 # The common case, which needs none of the rules: Latin or Cyrillic letters and nothing else.
 _PLAIN_WORD = re.compile(f"[a-zß-öø-ɏа-џ]{{{MIN_LENGTH},{_MAX_LENGTH}}}")
 _ASCII_TOKEN = re.compile(r"#?[a-z0-9_]+(?:'[a-z]+)?")
@@ -71,7 +72,7 @@ def _without_check_ins(text: str) -> str:
 
 
 def mentions(text: str) -> list[str]:
-    return _MENTION.findall(text)
+    return [handle[1:] for handle in _MENTION.findall(text)]
 
 
 def tokens(text: str) -> list[str]:

@@ -129,7 +129,7 @@ class Tabulator:
             gazetteer = load_gazetteer(self.host)
             names = Terms.of([names_in(gazetteer, own) for own in pieces])
         return UserTable(
-            np.array([str(record["user"]) for record in records], object),
+            np.array(list(map(user_of, records)), object),
             np.array(list(map(handle_of, records)), object),
             np.array([record.get("location") for record in records], object),
             np.array(_languages(self.host, records), str),
@@ -165,7 +165,7 @@ class Tabulator:
 
 
 def handle_of(record: Record) -> str:
-    return str(record.get("handle") or record["user"]).lstrip("@").lower()
+    return (record.get("handle") or user_of(record)).strip().lstrip("@").lower()
 
 
 def _languages(host: Host, records: list[Record]) -> list[str]:

@@ -205,6 +205,14 @@ def test_levels_abstention_and_balance(example):
     )
 
 
+def test_naive_bayes_keeps_the_cities_of_a_small_collection(example):
+    def kept(options):
+        command = f"geotk train --method nb --model m {options} {example}/users.jsonl"
+        return sh(command).records[0]["model_cities"]
+
+    assert kept("") == 4 > kept("--paper")
+
+
 def test_thresholds_that_leave_no_city_are_named(example):
     done = sh(
         f"geotk train --method nb --model m --min-city-words 5000 {example}/train.jsonl", status=1

@@ -36,6 +36,11 @@ class Holdout:
         user_of(record)
         city_of(record)
         self._posts(record)
+        if record.get("liw") is not None and record.get("texts") is None:
+            raise RecordError(
+                '"liw" was chosen with the test users in view, and there are no "texts" to choose '
+                "it from again; run holdout before select-liw"
+            )
 
     def annotate(self, records: list[Record]) -> list[Outcome]:
         return [self._outcome(r, self.draws(user_of(r))) for r in records]
@@ -73,6 +78,8 @@ class Holdout:
     def _outcome(self, record: Record, is_drawn: bool) -> Outcome:
         qualifies = self._posts(record) >= self.min_posts
         if (is_drawn and qualifies) == (self.part == "test"):
+            # Words chosen before the split know the test users' homes; `train` chooses them anew.
+            record.pop("liw", None)
             return record
         if self.part == "train":
             return Dropped("test user")

@@ -1,7 +1,5 @@
 """From posts to users, each with the city where most of their posts were made."""
 
-import hashlib
-import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,8 +14,8 @@ from geotk.models.host import Host
 from geotk.records import Dropped, Outcome, Record, number_of
 from geotk.text.language_codes import UNDETERMINED
 from geotk.users.homes.grouping import Columns, grouped, rows_of
-from geotk.users.homes.posts import PROFILE, Posts, check_post, read_posts
-from geotk.users.numbering import Indices, Numbering
+from geotk.users.homes.posts import NO_IDENTITY, PROFILE, Posts, check_post, read_posts
+from geotk.users.numbering import Indices, Numbering, hashes
 
 MAX_TEXTS = 5000
 
@@ -120,10 +118,13 @@ def _pairs(one: NDArray[Any], other: NDArray[Any]) -> tuple[Indices, Indices]:
 
 
 def _distinct(posts: Columns) -> Indices:
-    """A row for each text of each user: its first with a geotag, else its first."""
-    texts, firsts = _pairs(posts["user"], Numbering().numbers(posts["text"].tolist()))
+    """A row for each post: its first copy with a geotag, else its first."""
+    numbers = np.unique(posts["identity"], return_inverse=True)[1]
+    unknown = np.flatnonzero(posts["identity"] == NO_IDENTITY)
+    numbers[unknown] = len(numbers) + unknown
+    copies, firsts = _pairs(posts["user"], numbers)
     tagged = np.flatnonzero(~np.isnan(posts["lat"]))
-    located, earliest = np.unique(texts[tagged], return_index=True)
+    located, earliest = np.unique(copies[tagged], return_index=True)
     firsts[located] = tagged[earliest]
     return firsts
 
@@ -159,9 +160,5 @@ def _centres(
 
 def _sample(texts: list[str], size: int) -> list[str]:
     """The texts with the smallest hashes, in their order: the same whatever order they came in."""
-    kept = set(heapq.nsmallest(size, texts, key=_digest))
-    return [text for text in texts if text in kept]
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest()
+    kept = np.argsort(hashes(texts), kind="stable")[:size]
+    return [texts[row] for row in np.sort(kept).tolist()]

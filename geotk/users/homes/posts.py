@@ -12,8 +12,10 @@ from geotk.models.language_id import MIN_CONFIDENCE, identify
 from geotk.records import Record, number_of, optional_text, point_fault, text_of, user_of
 from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.users.homes.grouping import Columns
+from geotk.users.numbering import Hashes, hashes
 
 PROFILE = ("handle", "location")
+NO_IDENTITY = 0  # With no id and no time, nothing shows that a post is a copy of another.
 _FULL_VOTE_CHARS = 80
 
 
@@ -21,13 +23,14 @@ class Posts(NamedTuple):
     """`vote` is how much a post says about its author's language. `lat` is NaN with no geotag."""
 
     users: list[str]
-    columns: Columns  # text, lang, vote, lat, lon, city, handle and location.
+    columns: Columns  # text, identity, lang, vote, lat, lon, city, handle and location.
     faults: Counter[str]  # Why coordinates were no geotag.
 
 
 def check_post(record: Record) -> None:
     user_of(record)
-    text_of(record)
+    if record.get("text", ...) is not None:  # A photo may have a null text, and still a geotag.
+        text_of(record)
     for field in PROFILE:
         if field in record:
             optional_text(record, field)
@@ -37,10 +40,8 @@ def read_posts(
     host: Host, records: list[Record], partition: Partition | None, paper: bool = False
 ) -> Posts:
     """With no partition, coordinates are never read."""
-    columns = {
-        name: np.array([record.get(name) for record in records], object)
-        for name in ("text", *PROFILE)
-    }
+    columns = {name: np.array([record.get(name) for record in records], object) for name in PROFILE}
+    columns["text"] = np.array([record["text"] or "" for record in records], object)
     langs, confidences = _languages(host, records, paper)
     lengths = np.fromiter(map(len, columns["text"]), np.int64, len(records))
     columns |= {"lang": langs, "vote": confidences * np.minimum(lengths + 1, _FULL_VOTE_CHARS)}
@@ -54,7 +55,23 @@ def read_posts(
         cities[tagged] = partition.locate(lat[tagged], lon[tagged])
         faults.update(filter(None, (_fault(records[row]) for row in np.flatnonzero(~tagged))))
     columns |= {"lat": np.where(tagged, lat, np.nan), "lon": lon, "city": cities}
-    return Posts([str(record["user"]) for record in records], columns, faults)
+    columns["identity"] = _identities(records, columns, paper)
+    return Posts(list(map(user_of, records)), columns, faults)
+
+
+def _identities(records: list[Record], columns: Columns, paper: bool) -> Hashes:
+    """What a post shares with its copies. For the paper, that is its text alone."""
+    if paper:
+        return hashes(columns["text"])
+    keys = []
+    for record, text, lat in zip(records, columns["text"], columns["lat"].tolist(), strict=True):
+        if record.get("id") not in (None, ""):
+            keys.append(f"{record['id']} {text}")
+        elif record.get("created_at"):
+            keys.append(f"{record['created_at']} {lat} {text}")
+        else:
+            keys.append("")
+    return np.where(list(map(bool, keys)), hashes(keys), np.uint64(NO_IDENTITY))
 
 
 def _languages(
@@ -63,7 +80,7 @@ def _languages(
     codes = [language_code(record.get("lang")) for record in records]
     given = [record.get("lang_confidence") for record in records]
     unknown = [row for row, code in enumerate(codes) if not code]
-    found = identify(host, [records[row]["text"] for row in unknown], paper)
+    found = identify(host, [records[row]["text"] or "" for row in unknown], paper)
     for row, (lang, confidence) in zip(unknown, found, strict=True):
         codes[row], given[row] = lang if confidence >= MIN_CONFIDENCE else UNDETERMINED, confidence
     confidences = np.array([c if type(c) is float and 0 < c < 1 else 1.0 for c in given])

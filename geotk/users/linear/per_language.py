@@ -58,12 +58,12 @@ def majority_model(data: Labelled) -> WordModel:
 
 
 def fit_words(words: CityWords, settings: Training) -> WordModel | None:
-    """None if the thresholds leave no city."""
+    """None if the thresholds leave no city. The selector has been `fixed`."""
     if words.data.preselected:
         words = words.take(np.argsort(-words.users, kind="stable")[: np.count_nonzero(words.users)])
     else:
         words = settings.selector.select(words)[0]
-    cities = words.rich_cities(settings.selector.min_city_words)
+    cities = words.rich_cities(settings.selector.min_city_words or 0)
     if not len(words) or not len(cities):
         return None
     if settings.method == "logistic":
@@ -77,8 +77,7 @@ def _fit_calibrated(data: Labelled, settings: Training) -> WordModel | None:
     if settings.method == "majority":
         return majority_model(data)
     words = settings.selector.count(data)
-    if not data.preselected:
-        settings = replace(settings, selector=settings.selector.fixed(words))
+    settings = replace(settings, selector=settings.selector.fixed(words))
     tempered, right = [], []
     for fold, held in words.folds(_CALIBRATION_USERS):
         if fitted := fit_words(fold, settings):
@@ -107,7 +106,6 @@ class PerLanguage:
     @classmethod
     def fit(cls, data: Labelled, settings: Training) -> PerLanguage:
         models: dict[str, WordModel] = {}
-        minimum = f"--min-city-words {settings.selector.min_city_words}"
         for lang, own in chain(languages(data, settings.min_users), [(POOLED, data)]):
             if (
                 lang == POOLED
@@ -118,11 +116,11 @@ class PerLanguage:
             elif model := _fit_calibrated(own, settings):
                 models[lang] = model
             elif lang != POOLED:
-                log.info("%s gets the pooled model: %s leaves it no city", lang, minimum)
+                log.info("%s gets the pooled model: no city has enough of its words", lang)
         if POOLED not in models:
             raise GeotkError(
-                f"no city has {settings.selector.min_city_words} location-indicative words, so "
-                "none is left to train on; lower --min-city-words, or train on more users"
+                f"no city has {settings.selector.min_city_words or 'enough'} location-indicative "
+                "words, so none is left to train on; lower --min-city-words, or train on more users"
             )
         return cls(models, len(data.cities))
 

@@ -52,13 +52,15 @@ class CityWords:
     def take(self, rows: Indices | slice) -> CityWords:
         return replace(self, columns=self.columns[rows], tallies=self.tallies[rows])
 
+    @cached_property
+    def _words_used(self) -> Indices:
+        blocks = (block for _, block in row_blocks(self.tallies))
+        used = sum(np.bincount(b.indices, b.data.imag > 0, len(self.sizes)) for b in blocks)
+        return np.asarray(used, int)
+
     def rich_cities(self, min_words: int) -> Indices:
         """The cities with users, in which at least `min_words` of the words were used."""
-        used = sum(
-            np.bincount(block.indices, block.data.imag > 0, len(self.sizes))
-            for _, block in row_blocks(self.tallies)
-        )
-        return np.flatnonzero((used >= min_words) & (self.sizes > 0))
+        return np.flatnonzero((self._words_used >= min_words) & (self.sizes > 0))
 
     def folds(self, scored: int) -> Iterator[tuple[CityWords, Labelled]]:
         """The tallies without some users, and those users."""

@@ -15,7 +15,7 @@ CHICAGO, HOUSTON, OCEAN = (
 
 def posts(user, *points, lang="en"):
     return [
-        {"user": user, "text": f"post {lang} {n}", "lang": lang} | point
+        {"id": n, "user": user, "text": f"post {lang} {n}", "lang": lang} | point
         for n, point in enumerate(points)
     ]
 
@@ -59,6 +59,35 @@ def test_ties_go_to_the_first_and_the_homeless_are_counted():
     assert [
         bool(user["city"]) for user in sh("geotk home-city --keep-unresolved", records).records
     ] == [True, False, False]
+
+
+@pytest.mark.parametrize("text", ["Good morning", "", None])
+@pytest.mark.parametrize("mark", ["id", "created_at", "nothing"])
+def test_the_same_text_is_not_the_same_post(text, mark):
+    home = [{"user": "a", "text": text, mark: f"2024-05-0{n + 1}"} | CHICAGO for n in range(4)]
+    away = [{"user": "a", "text": f"trip {n}"} | HOUSTON for n in range(2)]
+    (user,) = sh("geotk home-city", away + home).records
+    assert (user["city"]["name"], user["n_geotagged"]) == ("Chicago", 6)
+
+
+@pytest.mark.parametrize("mark", ["id", "created_at"])
+def test_a_repeated_post_counts_once(mark):
+    copies = [{"user": "a", "text": "hi", mark: "2024-05-01"} | HOUSTON] * 4
+    done = sh("geotk home-city", copies + posts("a", CHICAGO, CHICAGO))
+    assert done.records[0]["city"]["name"] == "Chicago" and "duplicate posts: 3" in done.err
+
+
+def test_words_chosen_before_the_split_do_not_reach_the_model(example):
+    early, late = (
+        sh(f"cat {example}/users.jsonl | {steps} | geotk train --method nb --model {name}")
+        for name, steps in (
+            ("early", "geotk select-liw --top 10% | geotk holdout --part train"),
+            ("late", "geotk holdout --part train"),
+        )
+    )
+    assert early.out == late.out and Path("early").read_bytes() == Path("late").read_bytes()
+    bare = {"user": "a", "n_geotagged": 10, "liw": {"snow": 1}}
+    assert "holdout before select-liw" in sh("geotk holdout --part test", [bare], status=3).err
 
 
 def test_an_author_s_posts_are_pooled_to_choose_the_language():
