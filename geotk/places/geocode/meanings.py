@@ -1,0 +1,83 @@
+"""What a name may mean, and whether one of its meanings lies in one of another name's."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from geotk.gazetteer.place import Kind, Place
+
+# A place under this rank cannot be the answer if it lies outside a named area of a higher one.
+RANKS = {Kind.COUNTY: 1, Kind.PROVINCE: 2, Kind.COUNTRY: 3}
+
+_KM_PER_DEGREE = 111.2
+_MAX_SURROUNDINGS = 6
+_CONTINENT_KM = 4500.0
+_LEAST_REACH_KM = 25.0
+_SLACK = 1.3  # No area is a circle.
+# Borders move and people round them, so a place just outside an area is taken at a price.
+_BORDER_REACH_KM = 70.0
+_SAME_PLACE_COST, _NEAR_COST, _OVER_BORDER_COST = 2.0, 1.0, 2.5
+
+
+class Meaning(NamedTuple):
+    fit: float  # The place's prominence, less `cost` and what a generic word says against it.
+    cost: float  # How much rarer this name is than the place's usual one, in log10.
+    place: Place
+
+
+def area_code(place: Place) -> str | None:
+    if place.kind is Kind.COUNTRY:
+        return place.country
+    if place.kind is Kind.PROVINCE:
+        return place.province_code
+    return place.county_code if place.kind is Kind.COUNTY else None
+
+
+class Meanings:
+    """All that one name may mean, likeliest first."""
+
+    __slots__ = ("_areas", "_surroundings", "all", "countries", "rank")
+
+    def __init__(self, meanings: Iterable[Meaning]) -> None:
+        self.all = sorted(meanings, key=lambda meaning: -meaning.fit)
+        self.rank = RANKS.get(self.all[0].place.kind, 0)
+        self.countries = {meaning.place.country for meaning in self.all}
+        self._areas: dict[str | None, float] = {}
+        for _, cost, place in self.all:
+            if place.kind in RANKS and (code := area_code(place)):
+                self._areas[code] = min(cost, self._areas.get(code, cost))
+        self._surroundings = self.all[:_MAX_SURROUNDINGS]
+
+    def cost_of_holding(self, place: Place) -> float | None:
+        """In log10, how far-fetched it is that this name says where the place lies, if it can."""
+        areas = self._areas
+        if areas:
+            for code in (place.county_code, place.province_code, place.country):
+                if code in areas:
+                    return areas[code] + _SAME_PLACE_COST * (code == area_code(place))
+        for _, cost, outer in self._surroundings:
+            if outer.country in (place.country, None) and (extra := _nearness(outer, place)):
+                return cost + extra
+        return None
+
+
+def _nearness(outer: Place, inner: Place) -> float | None:
+    """The cost of taking one place to lie in another by distance alone."""
+    if outer.lat == inner.lat and outer == inner:
+        return _SAME_PLACE_COST
+    radius_km = outer.radius_km or _CONTINENT_KM * (outer.kind is Kind.CONTINENT)
+    is_larger = radius_km > inner.radius_km or (outer.population > inner.population > 0)
+    if not is_larger or outer.kind is Kind.COUNTRY or inner.kind is Kind.CONTINENT:
+        return None
+    reach_km, cost = max(_SLACK * radius_km, _LEAST_REACH_KM), _NEAR_COST
+    own_code = inner.county_code if outer.kind is Kind.COUNTY else inner.province_code
+    if own_code and area_code(outer):
+        reach_km, cost = min(reach_km, _BORDER_REACH_KM), _OVER_BORDER_COST
+    return cost if km_between(outer, inner) <= reach_km else None
+
+
+def km_between(one: Place, other: Place) -> float:
+    """On a flat map: near enough here, and thirty times as fast as NumPy on one pair."""
+    across = (one.lon - other.lon + 180) % 360 - 180
+    across *= math.cos(math.radians((one.lat + other.lat) / 2))
+    return _KM_PER_DEGREE * math.hypot(across, one.lat - other.lat)

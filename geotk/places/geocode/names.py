@@ -1,0 +1,224 @@
+"""The names in each part of a place string."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from geotk.gazetteer.lookup import Gazetteer
+from geotk.gazetteer.place import Kind, Place
+from geotk.places.geocode.everyday_words import UNLISTED_SURPRISE, surprise
+from geotk.places.geocode.lexicon import Lexicon
+from geotk.places.geocode.meanings import Meaning, Meanings
+from geotk.places.geocode.parts import Word, flag_country, split_words
+from geotk.places.resolve.corrections import Corrections
+from geotk.text.spelling import script_of
+
+MAX_WORDS = 64  # Of a part. Sets of words are bits of an integer, this many for each part.
+
+_FURTHER_WORDS = 0.4  # The words of a phrase go together, so all but its rarest tell less.
+_MOST_SURPRISE = 8.5
+_CODE_LETTERS, _CODE_SURPRISE = 3, 5.5  # IN and OR are not the words that they spell.
+_FLAG_FIT, _FLAG_SURPRISE = 7.0, 3.0  # A flag is as often a team or an origin as a home.
+_PINNED_FIT = 6.0
+_LEAST_WHOLE_FIT = 4.0
+_EVERYDAY_SURPRISE = 5.0  # A commoner word is no misspelling.
+_LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du"})
+_CACHED_PARTS = 100_000
+
+
+class Name(NamedTuple):
+    words: int
+    reach: int  # With the generic words beside it.
+    surprise: float  # -log10 of the chance of these words in a string that names no place.
+    qualifying_surprise: float
+    meanings: Meanings
+    is_misspelt: bool = False
+    is_flag: bool = False
+
+
+class Part(NamedTuple):
+    text: str
+    first_bit: int
+    words: Sequence[Word]
+    filled_by: int  # The words that must be accounted for: all but numbers.
+    names: Sequence[Name]
+
+    def bits(self, first: int, last: int) -> int:
+        return (2 << last) - (1 << first) << self.first_bit
+
+    def runs_outside(self, covered: int) -> Iterator[tuple[int, int]]:
+        """The first and last word of each stretch that is left to account for."""
+        left, first = (self.filled_by & ~covered) >> self.first_bit, 0
+        while left >> first:
+            last = first
+            while left >> last & 1:
+                last += 1
+            if last > first:
+                yield first, last - 1
+            first = last + 1
+
+    def written(self, first: int, last: int) -> str:
+        return self.text[self.words[first].start : self.words[last].end]
+
+
+class NameFinder:
+    def __init__(self, gazetteer: Gazetteer, corrections: Corrections) -> None:
+        self._gazetteer = gazetteer
+        self._lexicon = Lexicon(gazetteer)
+        self._corrections = corrections
+        self.part = lru_cache(_CACHED_PARTS)(self._part)
+
+    def _part(self, text: str, position: int, lang: str) -> Part:
+        first_bit = position * MAX_WORDS
+        if code := flag_country(text):
+            return Part(text, first_bit, (), 0, list(self._flag(code, 1 << first_bit)))
+        words = split_words(text)[:MAX_WORDS]
+        lettered = (at for at, word in enumerate(words) if not any(map(str.isdigit, word.key)))
+        part = Part(text, first_bit, words, sum(1 << at for at in lettered) << first_bit, ())
+        if not words:
+            return part
+        names = list(self._listed(part, lang))
+        if not names and part.filled_by and script_of(words[-1].key[:1] or " ") != "LATIN":
+            names = list(self._inflected(part, lang))
+        if self._corrections:
+            names = self._corrected(part, names, lang)
+        return part._replace(names=names)
+
+    def _flag(self, code: str, bit: int) -> Iterator[Name]:
+        if country := self._gazetteer.area(code):
+            meanings = Meanings([Meaning(_FLAG_FIT + 1, 0, country)])
+            yield Name(bit, bit, _FLAG_SURPRISE, _FLAG_SURPRISE + 1, meanings, is_flag=True)
+
+    def _listed(self, part: Part, lang: str) -> Iterator[Name]:
+        """The whole part if it is a good name, else every run of its words that is a name."""
+        words, last_word = part.words, len(part.words) - 1
+        whole = self._name(part, 0, last_word, "".join([word.key for word in words]), lang)
+        if whole:
+            yield whole
+            if whole.meanings.all[0].fit >= _LEAST_WHOLE_FIT:
+                return
+        for first in range(len(words)):
+            key = ""
+            for last in range(first, last_word + (first > 0)):
+                key += words[last].key
+                if name := self._name(part, first, last, key, lang):
+                    yield name
+                elif last < last_word and not self._gazetteer.begins_name(key):
+                    break
+
+    def _name(self, part: Part, first: int, last: int, key: str, lang: str) -> Name | None:
+        if len(key) < 2 or key.isdigit():
+            return None
+        reach, kind = _with_generic_words(part, first, last)
+        is_short = first == last and len(key) <= _CODE_LETTERS + 1
+        in_capitals = is_short and _is_in_capitals(part, first)
+        is_spaced = last > first and not part.words[first].is_character
+        meanings = self._lexicon.meanings(key, lang, kind, in_capitals, is_spaced)
+        if meanings is None:
+            return None
+        alone = qualifying = _surprise(part.words[first : last + 1], key)
+        if is_short and len(key) <= _CODE_LETTERS and key.isascii():
+            if in_capitals or len(part.words) == 1:
+                qualifying = max(alone, _CODE_SURPRISE)
+            if in_capitals:
+                alone = qualifying
+        return Name(part.bits(first, last), reach, alone, qualifying, meanings)
+
+    def _inflected(self, part: Part, lang: str) -> Iterator[Name]:
+        words = part.words
+        runs = {(0, len(words) - 1)}
+        runs |= {(at, at) for at, word in enumerate(words) if word.surprise > _EVERYDAY_SURPRISE}
+        for first, last in sorted(runs):
+            if meanings := self._lexicon.inflected(part.written(first, last), lang):
+                yield _named(part, first, last, meanings)
+
+    def _corrected(self, part: Part, names: list[Name], lang: str) -> list[Name]:
+        """The longest corrected names take the place of all that they touch."""
+        count, taken = len(part.words), 0
+        for length in range(count, 0, -1):
+            for first in range(count - length + 1):
+                bits = part.bits(first, last := first + length - 1)
+                if not bits & taken and (
+                    correction := self._corrections.get(part.written(first, last), lang)
+                ):
+                    taken |= bits
+                    names = [name for name in names if not _is_overruled(name.words, bits)]
+                    if correction.place:
+                        names.append(pinned(correction.place, bits, part, first, last))
+        return names
+
+    def across(self, before: Part, after: Part, lang: str) -> Name | None:
+        """A name that two parts spell together, such as Frankfurt/Oder."""
+        if not (before.words and after.words):
+            return None
+        key = "".join([word.key for word in (*before.words, *after.words)])
+        if not self._gazetteer.begins_name(key):
+            return None
+        meanings = self._lexicon.meanings(key, lang, None, False, True)
+        bits = before.filled_by | after.filled_by
+        rarity = _surprise(before.words, "") + _surprise(after.words, "")
+        return Name(bits, bits, rarity, rarity, meanings) if meanings else None
+
+    def misspelt(self, part: Part, covered: int, area: str | None, lang: str) -> Iterator[Name]:
+        """What the words that are left over may be misspellings of."""
+        words = part.words
+        for first, last in part.runs_outside(covered):
+            while first < last and words[last].is_generic:
+                last -= 1
+            run = words[first : last + 1]
+            # With no area to look in, only what is no word at all is worth a guess.
+            least = _EVERYDAY_SURPRISE if area else UNLISTED_SURPRISE
+            if max(word.surprise for word in run) < least:
+                continue
+            if self._corrections and self._corrections.get(part.written(first, last), lang):
+                continue
+            kind = _with_generic_words(part, first, last)[1]
+            key = "".join([word.key for word in run])
+            if meanings := self._lexicon.misspelt(key, lang, kind, area):
+                yield _named(part, first, last, meanings)._replace(is_misspelt=True)
+
+
+def pinned(place: Place, bits: int, part: Part, first: int, last: int) -> Name:
+    meanings = Meanings([Meaning(max(place.prominence, _PINNED_FIT), 0, place)])
+    reach = _with_generic_words(part, first, last)[0]
+    return Name(bits, reach, _MOST_SURPRISE, _MOST_SURPRISE, meanings)
+
+
+def _is_overruled(name: int, corrected: int) -> bool:
+    """A correction of York leaves New York alone."""
+    return bool(name & corrected) and (name == corrected or name & corrected != corrected)
+
+
+def _named(part: Part, first: int, last: int, meanings: Meanings) -> Name:
+    rarity = _surprise(part.words[first : last + 1], "")
+    reach = _with_generic_words(part, first, last)[0]
+    return Name(part.bits(first, last), reach, rarity, rarity, meanings)
+
+
+def _surprise(words: Sequence[Word], key: str) -> float:
+    if len(words) == 1:
+        return words[0].surprise
+    each = [word.surprise for word in words]
+    if words[0].is_character:
+        return min(sum(each), surprise(key), _MOST_SURPRISE)
+    return min(max(each) + _FURTHER_WORDS * (sum(each) - max(each)), _MOST_SURPRISE)
+
+
+def _is_in_capitals(part: Part, at: int) -> bool:
+    """In a string that is all capitals, only its last word can be told for a code."""
+    word = part.words[at]
+    if not part.text[word.start : word.end].isupper():
+        return False
+    return at == len(part.words) - 1 or not part.text.isupper()
+
+
+def _with_generic_words(part: Part, first: int, last: int) -> tuple[int, Kind | None]:
+    """A name's words with those like "oblast" and "State of" beside it, and the kind they give."""
+    words, kind = part.words, None
+    before = first - 1 - (first > 1 and words[first - 1].key in _LINKS)
+    if before >= 0 and words[before].is_generic:
+        first, kind = before, words[before].kind
+    if last + 1 < len(words) and words[last + 1].is_generic:
+        last += 1
+        kind = words[last].kind or kind
+    return part.bits(first, last), kind
