@@ -71,6 +71,13 @@ def start(script, **env):
     return subprocess.Popen(command, env=environment(**env), preexec_fn=interruptible, **pipes)
 
 
+def starting_with(code):
+    """The variable that makes every Python process of a command run this code first."""
+    Path("startup").mkdir(exist_ok=True)
+    Path("startup/sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": str(Path("startup").resolve())}
+
+
 def texts_of(record):
     return [place["text"] for place in record["places"]]
 

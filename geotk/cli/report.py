@@ -24,4 +24,4 @@ def report(
         raise UsageError("a report is an HTML file; name it with -o report.html")
     with io.open(files) as run:
         sections = contents.sections(run.partials(contents.check, contents.summarise))
-        run.write_document(page.render(title, sections))
+        run.write_document([page.render(title, sections)])

@@ -2,25 +2,28 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import batched, islice
 from pathlib import Path
 from types import TracebackType
 
 from geotk.errors import GeotkError, InputError, UsageError
 from geotk.records import Outcome, Record
+from geotk.storage import progress
 from geotk.stream import jsonl
-from geotk.stream.checkpoint import Checkpoint
-from geotk.stream.chunk_job import Result, Tally, Work, Written, encode_outcomes
-from geotk.stream.chunks import Chunk
+from geotk.stream.checkpoint import Checkpoint, Done
+from geotk.stream.chunk_job import Tally, Work, Written
 from geotk.stream.dispatch import dispatch
-from geotk.stream.progress import Progress, summary
-from geotk.stream.read.formats import read_chunks
+from geotk.stream.faults import Faults
+from geotk.stream.read.chunking import read_chunks
 from geotk.stream.read.sources import Source, find_sources
-from geotk.stream.settings import HELD, LIGHT, Load, Output, StreamOptions
+from geotk.stream.settings import HELD, LIGHT, Count, Load, Output, Remark, StreamOptions
+from geotk.stream.summary import Remarked, encode_and_count, remark_lines, summary
+from geotk.stream.write.destinations import Destinations
 from geotk.stream.write.drafts import Draft
-from geotk.stream.write.language_files import LanguageFiles
 
 log = logging.getLogger(__name__)
 
@@ -28,48 +31,37 @@ type Check = Callable[[Record], object]
 type Annotate = Callable[[list[Record]], Iterable[Outcome]]
 type Split[Value] = Callable[[list[Record]], tuple[Iterable[Outcome], list[Value]]]
 
-MAX_REPORTED_REJECTS = 100
+_WRITTEN_AT_ONCE = 256
 
 
 class Run:
     """A context in which a command reads and writes. Files get their names as it ends well."""
 
     def __init__(
-        self, command: str, files: Sequence[Path], options: StreamOptions, output: Output
+        self,
+        command: str,
+        files: Sequence[Path],
+        options: StreamOptions,
+        output: Output,
+        remarks: Sequence[Remark] = (),
     ) -> None:
+        self._began = time.monotonic()
         self._command = command
         self._options = options
-        self._layout = output.layout
         self._announce = output.announce
-        written = [path for path in (options.output, options.rejects, options.stats) if path]
-        self._sources, skipped = find_sources(files, options.reading, written)
-        self._refuse_clashes(written)
+        self._remarks = remarks
+        self._counters = [remark.items for remark in remarks]  # Only these travel to workers.
+        self._remarked: Remarked = Counter()
+        self._faults = Faults()
+        self._out = Destinations(options, output)
+        self._sources, skipped = find_sources(files, options.reading, self._out.paths)
         self.tally = Tally()
         self.tally.notes["files skipped"] = skipped
-        self._progress = Progress(command, not options.quiet)
+        self._out.open(self._sources)
+        part = self._out.main.part
+        self._saved = part and part.with_suffix(".resume")
         self._checkpoint: Checkpoint | None = None
         self._started = False
-        self._by_language = output.language_folder and LanguageFiles(output.language_folder)
-        self._out = Draft(options.output)
-        try:
-            self._rejects = Draft(options.rejects) if options.rejects else None
-        except OSError, GeotkError:
-            self._out.discard()
-            raise
-
-    def _refuse_clashes(self, written: list[Path]) -> None:
-        names = [path.resolve() for path in written if path.is_file() or not path.exists()]
-        if len(set(names)) < len(names):
-            raise UsageError("-o, --rejects and --stats must name different files")
-        inputs = {source.path.resolve() for source in self._sources if not source.is_live}
-        for path in (self._options.rejects, self._options.stats):
-            if path and path.resolve() in inputs:
-                raise UsageError(f"{path} is an input, and would be overwritten")
-
-    @property
-    def _drafts(self) -> list[Draft]:
-        by_language = self._by_language.drafts.values() if self._by_language else ()
-        return [self._out, *filter(None, [self._rejects]), *by_language]
 
     def __enter__(self) -> Run:
         return self
@@ -83,14 +75,19 @@ class Run:
         self, check: Check, split: Split[Value], load: Load
     ) -> Iterator[list[Value]]:
         """A filter that cannot answer for some records yet: yields what it holds of each batch."""
-        done, is_holding = self._resume(), False
-        chunks = self._chunks(self._sources, load)
-        encoded = partial(_encoded, split)
-        for written, held in self._process(check, encoded, islice(chunks, done, None), load):
-            self._emit(written)
-            done, is_holding = done + 1, is_holding or bool(held)
+        done = self._resume()  # At once, before anything else can start the files afresh.
+        encoded = partial(_encoded, split, self._counters)
+        return self._filtered(self._process(check, encoded, self._sources, load, done), done)
+
+    def _filtered[Value](
+        self, results: Iterator[tuple[Written, Remarked, list[Value]]], done: int
+    ) -> Iterator[list[Value]]:
+        is_holding = False
+        for chunks, (written, remarked, held) in enumerate(results, done + 1):
+            self._emit(written, remarked)
+            is_holding = is_holding or bool(held)
             if self._checkpoint and not is_holding:
-                self._checkpoint.save(done, self.tally)
+                self._checkpoint.reach(Done(chunks, self.tally, self._remarked))
             yield held
 
     def partials[Value](
@@ -104,96 +101,102 @@ class Run:
 
         `files` are read in place of the main input, and by the same rules.
         """
-        if self._options.resume:
-            raise UsageError(f"--resume is for per-record commands, and {self._command} is not one")
-        self._start()
-        sources = self._sources if files is None else find_sources(files, self._options.reading)[0]
-        return self._process(check, summarise, self._chunks(sources, load), load)
+        self._start_whole()
+        sources = self._sources
+        if files is not None:
+            sources = find_sources(files, self._options.reading, self._out.paths)[0]
+        return self._process(check, summarise, sources, load)
 
     def batches(self, check: Check, files: Sequence[Path] | None = None) -> Iterator[list[Record]]:
         """The sound records themselves, for a command that needs them all in hand."""
         return self.partials(check, list, files, HELD)
 
     def write(self, outcomes: Iterable[Outcome]) -> None:
-        self._start()
-        stream = iter(outcomes)
-        while batch := list(islice(stream, 256)):
-            self._emit(encode_outcomes(batch))
+        self._start_whole()
+        for batch in batched(outcomes, _WRITTEN_AT_ONCE, strict=False):
+            self._emit(*encode_and_count(batch, self._counters))
 
-    def write_document(self, data: bytes) -> None:
+    def write_document(self, pieces: Iterable[bytes]) -> None:
         """The whole output of a command that writes no records."""
-        self._start()
-        self._out.write(data)
+        self._start_whole()
+        for piece in pieces:
+            self._out.main.write(piece)
         self.tally.written += 1
 
-    def _chunks(self, sources: Sequence[Source], load: Load) -> Iterator[Chunk]:
-        self._progress.expect(sources)
-        return read_chunks(sources, self._options.reading, load.chunk_chars)
+    def _start_whole(self) -> None:
+        if self._options.resume and not self._started:
+            raise UsageError(f"--resume is for per-record commands, and {self._command} is not one")
+        self._start()
 
     def _start(self) -> None:
         if not self._started:
-            for draft in self._drafts:
+            if self._saved:
+                self._saved.unlink(missing_ok=True)
+            for draft in self._out.drafts:
                 draft.start_at(0)
         self._started = True
 
     def _resume(self) -> int:
         """Set up the checkpoint where the run can have one, and return the chunks done before."""
-        part, done = self._out.part, 0
-        whole = self._by_language or (self._layout and self._layout.finish)
-        if part and not whole and not any(source.is_live for source in self._sources):
-            self._checkpoint = Checkpoint(part, self._drafts, self._sources, self._options)
-            if self._options.resume and self._checkpoint.path.exists():
-                done, self.tally = self._checkpoint.restore()
-                self._started = True
-                log.info("resuming after %s records", f"{self.tally.read:,}")
-            else:
-                self._checkpoint.path.unlink(missing_ok=True)
-        elif self._options.resume:
+        options, saved = self._options, self._saved
+        if saved and self._out.can_be_cut and not any(source.is_live for source in self._sources):
+            self._checkpoint = Checkpoint(saved, self._out.drafts, self._sources, options)
+        elif options.resume:
             raise UsageError("--resume needs input files, not a pipe, and JSON lines in -o FILE")
-        self._start()
-        return done
+        if not (options.resume and self._checkpoint and self._checkpoint.path.exists()):
+            self._start()
+            return 0
+        done = self._checkpoint.restore()
+        self.tally.notes.clear()
+        self.tally.add(done.tally)
+        self._remarked, self._started = done.remarked, True
+        log.info("resuming after %s records", f"{self.tally.read:,}")
+        return done.chunks
 
     def _process[Value](
         self,
         check: Check,
         process: Callable[[list[Record]], Value],
-        chunks: Iterator[Chunk],
+        sources: Sequence[Source],
         load: Load,
+        done: int = 0,
     ) -> Iterator[Value]:
-        work = Work(check, process, self._options.reading, self._options.strict)
-        for result in dispatch(work, chunks, self._options, load):
-            self._reject(result)
+        options = self._options
+        sizes = [source.size for source in sources]  # A pipe has none, so no known end.
+        size = None if None in sizes else sum(filter(None, sizes))
+        chunks = islice(read_chunks(sources, options.reading, load.chunk_chars), done, None)
+        work = Work(check, process, options.reading, options.strict)
+        self._advance(0, size)
+        for result in dispatch(work, chunks, options, load):
             self.tally.add(result.tally)
+            self._out.keep_rejected([reject.raw for reject in result.rejects])
+            if not options.strict:
+                for reject in result.rejects:
+                    self._faults.report(reject.message)
+                self._out.guard_inputs(self.tally)
             yield result.value
-            if self._options.strict and result.rejects:
+            if options.strict and result.rejects:
                 raise InputError(result.rejects[0].message)
-            self._progress.advance(result.bytes_read, self.tally)
+            self._advance(result.bytes_read, size)
+        progress.show(None)
 
-    def _reject[Value](self, result: Result[Value]) -> None:
-        for number, (message, _) in enumerate(result.rejects, self.tally.rejected):
-            if number == MAX_REPORTED_REJECTS:
-                log.error("further bad records are only counted; --rejects FILE saves them all")
-            elif number < MAX_REPORTED_REJECTS and not self._options.strict:
-                log.error("%s", message)
-        if self._rejects:
-            lines = (raw if raw.endswith("\n") else raw + "\n" for _, raw in result.rejects)
-            self._rejects.write("".join(lines).encode("utf-8", "surrogateescape"))
+    def _advance(self, bytes_read: int, size: int | None) -> None:
+        # Results that scroll by on the terminal are progress enough.
+        if not (self.tally.written and self._out.main.is_terminal):
+            progress.show(progress.Step(self._command, bytes_read, size, self.tally.read))
 
-    def _emit(self, written: Written) -> None:
+    def _emit(self, written: Written, remarked: Remarked) -> None:
         self.tally.add(written.tally)
-        if self._out.is_terminal:
-            self._progress.clear()
-        if self._by_language:
-            self._by_language.write(written.payload)
-        elif self._layout is None:
-            self._out.write(written.payload)
-        elif written.payload:
-            self._out.write(self._layout.render(jsonl.decode_written(written.payload)))
+        self._remarked.update(remarked)
+        if written.payload and self._out.main.is_terminal:
+            progress.show(None)
+        self._out.write(written.payload)
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        self._progress.clear()
+        progress.show(None)
+        self._faults.count_repeats()
         try:
             if error is None:
                 self._finish()
@@ -203,20 +206,13 @@ class Run:
     def _finish(self) -> None:
         tally = self.tally
         self._start()
-        for data in self._layout.finish() if self._layout and self._layout.finish else ():
-            self._out.write(data)
-        if self._rejects:
-            self._rejects.commit()
-        if tally.read == tally.rejected and not tally.written and self._out.would_replace_data:
-            cause = "every record was rejected" if tally.read else "the input was empty"
-            raise GeotkError(f"{cause}, so {self._out.target} was left as it is")
-        for draft in self._drafts:
-            if draft is not self._rejects:
-                draft.commit()
+        self._out.commit(tally)
+        for line in remark_lines(self._remarks, self._remarked, tally):
+            log.info("%s", line)
         if self._options.stats:
             stats = Draft(self._options.stats)
             stats.start_at(0)
-            seconds = round(time.monotonic() - self._progress.started, 3)
+            seconds = round(time.monotonic() - self._began, 3)
             counts = vars(tally) | {"notes": +tally.notes}
             stats.write(jsonl.encode({"command": self._command, **counts, "seconds": seconds}))
             stats.commit()
@@ -225,19 +221,20 @@ class Run:
 
     def _clean_up(self, error: BaseException | None) -> None:
         """Work done is kept for --resume, unless the run ended or its input is at fault."""
-        checkpoint = self._checkpoint
-        if checkpoint and checkpoint.path.exists():
-            if error is not None and not isinstance(error, InputError):
+        is_over = error is None or (self._started and isinstance(error, InputError))
+        if self._checkpoint and not is_over:
+            with suppress(OSError):  # On a full disk, the last save must do.
+                self._checkpoint.save()
+        if self._saved and self._saved.exists():
+            if not is_over:
+                for draft in self._out.drafts:
+                    draft.set_aside()
                 return
-            checkpoint.path.unlink()
-        if (
-            self._rejects
-            and self._rejects.part
-            and self._rejects.size
-            and isinstance(error, GeotkError)
-        ):
-            self._rejects.commit()
-        for draft in self._drafts:
+            self._saved.unlink()
+        rejects = self._out.rejects
+        if rejects and rejects.part and rejects.size and isinstance(error, GeotkError):
+            rejects.commit()
+        for draft in self._out.drafts:
             draft.discard()
 
 
@@ -247,6 +244,8 @@ def _holding_nothing(
     return annotate(records), []
 
 
-def _encoded[Value](split: Split[Value], records: list[Record]) -> tuple[Written, list[Value]]:
+def _encoded[Value](
+    split: Split[Value], counters: Sequence[Count], records: list[Record]
+) -> tuple[Written, Remarked, list[Value]]:
     outcomes, held = split(records) if records else ((), [])
-    return encode_outcomes(outcomes), held
+    return *encode_and_count(outcomes, counters), held

@@ -1,17 +1,18 @@
 """How a command reads and writes, as chosen by the options that every command has."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from geotk.models.host import Host
 from geotk.records import Record
+from geotk.stream.read.settings import STDIN as STDIN
+from geotk.stream.read.settings import InputFormat as InputFormat
+from geotk.stream.read.settings import Reading as Reading
 
-InputFormat = Literal["jsonl", "json", "csv", "tsv", "text", "geotext"]
-
-STDIN = Path("-")
-CLEAR_LINE = "\r\x1b[K"
+GIVEN = "\x01given"  # In a row of a table, the key of the fields that came with the input.
 MAX_RECORD_CHARS = 64 * 2**20
 MAX_NESTING = 200
 
@@ -29,22 +30,22 @@ RULES = Load(2**16, spreads=True)
 NEURAL = Load(2**15, spreads=False)  # Enough to sort by length. Its threads fill the cores.
 
 
-@dataclass(frozen=True)
-class Reading:
-    format: InputFormat | None = None
-    lines: bool = False
-    fields: tuple[tuple[str, str], ...] = ()
-    encoding: str | None = None
-
-
 class Cluster(NamedTuple):
     address: str
     worker_host: Callable[[int], Host]  # Called on each worker, with its number of threads.
 
 
+class Grounds(NamedTuple):
+    """What answers depend on beside the input and the settings. The functions give its state."""
+
+    files: tuple[Path, ...] = ()
+    gazetteer: Callable[[], object] = str
+    translators: Callable[[], object] = str
+
+
 @dataclass(frozen=True)
 class StreamOptions:
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     output: Path | None = None
     rejects: Path | None = None
     stats: Path | None = None
@@ -53,8 +54,21 @@ class StreamOptions:
     jobs: int | None = None
     cores: int = 1
     cluster: Cluster | None = None
-    quiet: bool = False
     signature: str = ""  # The command and its own settings: what a resumed run must share.
+    grounds: Grounds = field(default_factory=Grounds)
+
+
+type Count = Callable[[Record], Iterable[str]]
+
+
+class Remark(NamedTuple):
+    """Something to count in each record written, wherever the work runs, and to say at the end.
+
+    Without `say`, which makes one line of them, the counts join the closing count.
+    """
+
+    items: Count
+    say: Callable[[Counter[str]], str | None] | None = None
 
 
 @dataclass(frozen=True)

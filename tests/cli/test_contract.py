@@ -6,10 +6,11 @@ import re
 import select
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
-from commands import BIN, EXAMPLES, jsonl, parse, sh, start
+from commands import BIN, EXAMPLES, jsonl, parse, sh, start, starting_with
 
 CITY = {
     "id": "1",
@@ -71,21 +72,20 @@ def test_bad_records_are_reported_saved_and_passed_over(geotk, command):
 
 
 @pytest.mark.parametrize("command", ALL)
-def test_quiet_runs_need_no_home_locale_terminal_or_socket(geotk, command, tmp_path):
+def test_quiet_runs_need_no_home_locale_terminal_or_socket(geotk, command):
     guard = "import os, sys\nsys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(99))"
-    (tmp_path / "sitecustomize.py").write_text(guard)
-    assert sh(
-        "python -c 'import socket; socket.getaddrinfo(\"localhost\", 9)'", status=99, PYTHONPATH="."
-    )
+    guarded = starting_with(guard)
+    sh("python -c 'import socket; socket.getaddrinfo(\"localhost\", 9)'", status=99, **guarded)
+    began = time.monotonic()
     record = ALL[command] | {"note": "Ünïcode 东京"}
     done = sh(
         f"env -u HOME LANG=C LC_ALL=C {geotk(command)} -q --stats stats.json",
         [record],
-        PYTHONPATH=".",
+        **guarded,
     )
     stats = json.loads(Path("stats.json").read_text())
     assert (done.err, stats["read"], stats["written"]) == ("", 1, len(done.records))
-    assert stats["seconds"] >= 0
+    assert 0 < stats["seconds"] < time.monotonic() - began
 
 
 @pytest.mark.parametrize("command", PER_RECORD)
@@ -142,10 +142,20 @@ def test_a_closed_pipe_ends_silently_with_141(geotk, command):
         "geoparse --geocoder nominatim --scheduler tcp://127.0.0.1:9",
         "evaluate --format geojson",
         "split-lang --out-dir parts --format csv",
+        "split-lang -o out.xlsx",
     ],
 )
 def test_wrong_usage_exits_2(arguments):
     assert sh(f"geotk {arguments}", [POST], status=2).out == ""
+
+
+def test_a_repeated_fault_is_one_line_and_a_count():
+    records = [{"text": number} for number in range(300)] + [{"body": "a"}, POST]
+    assert sh("geotk split-lang -q", records, status=3).err.split("\n")[::2] == [
+        'geotk split-lang: <stdin>:1: "text" must be a string, not 0',
+        "geotk split-lang: 299 more like <stdin>:1 "
+        "(<stdin>:2, <stdin>:3, <stdin>:4, <stdin>:5, <stdin>:6, …)",
+    ]
 
 
 def test_a_missing_input_is_named_and_debug_shows_the_traceback():

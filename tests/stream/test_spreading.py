@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from commands import EXAMPLES, jsonl, parse, sh, start
+from commands import EXAMPLES, jsonl, parse, sh, start, starting_with
 from distributed import Client
 
 from geotk.stream.ordering import in_order
@@ -39,10 +39,61 @@ def cluster():
         yield json.loads(Path("scheduler.json").read_text())["address"], workers, scheduler
 
 
-def test_a_large_input_gets_workers_unasked_and_the_same_output(posts):
-    pipe = "geotk split-lang posts.jsonl | geotk home-city"
-    alone, spread = sh(pipe, status=3, GEOTK_JOBS="1"), sh(pipe, status=3, GEOTK_THREADS="3")
-    assert (spread.out, spread.err) == (alone.out, alone.err) and len(alone.records) > 1000
+@pytest.fixture
+def forks():
+    """Variables for a command whose default start method is forkserver, and its forks so far."""
+    variables = starting_with(
+        "import multiprocessing, os\n"
+        "multiprocessing.set_start_method('forkserver')\n"
+        "os.register_at_fork(before=lambda: print(file=open('forks', 'a'), flush=True))"
+    )
+    Path("forks").touch()
+    return variables, lambda: Path("forks").read_text().count("\n")
+
+
+def test_only_a_large_input_gets_workers_unasked_and_the_output_is_the_same(posts, forks):
+    variables, count = forks
+    command = "geotk split-lang posts.jsonl"
+    alone = sh(command, status=3, GEOTK_JOBS="1", **variables)
+    sh(f"geotk split-lang {EXAMPLES}/news.jsonl", GEOTK_THREADS="3", **variables)
+    assert count() == 0
+    spread = sh(command, status=3, GEOTK_THREADS="3", **variables)
+    assert count() == 3
+    assert (spread.out, spread.err) == (alone.out, alone.err) and len(alone.records) == 19_600
+    users = [sh(f"geotk home-city -j {jobs}", stdin=alone.out.encode()).out for jobs in (1, 3)]
+    assert users[0] == users[1] != ""
+
+
+def test_a_script_with_no_main_guard_runs_once(forks):
+    Path("script.py").write_text(
+        """import geotk, json
+print("started")
+texts = ["Snow fell in Oslo on Monday."] * 3000
+print(sum(map(len, geotk.Geoparser(fast=True, lang="en").parse_many(texts))))
+from sklearn.model_selection import cross_val_score
+users = [json.loads(line) for line in open("users.jsonl", encoding="utf-8")]
+homes = [user["city"]["id"] for user in users]
+print(len(cross_val_score(geotk.UserLocator(method="majority"), users, homes, cv=2, n_jobs=2, error_score="raise")))"""
+    )
+    sh(f"geotk home-city {EXAMPLES}/posts.jsonl -o users.jsonl")
+    assert sh("python script.py", **forks[0]).out == "started\n3000\n2\n"
+
+
+def test_dask_s_own_worker_processes_may_come_from_a_fork_server(forks):
+    local = (
+        "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file s.json"
+    )
+    variables = forks[0] | {"DASK_DISTRIBUTED__WORKER__MULTIPROCESSING_METHOD": "forkserver"}
+    with ExitStack() as stack:
+        for script in (f"dask scheduler {local} --port 0", f"dask worker {local} --nthreads 1"):
+            process = stack.enter_context(start(f"{script} > /dev/null 2>&1", **variables))
+            stack.callback(process.wait)
+            stack.callback(process.terminate)
+        with Client(scheduler_file="s.json", timeout=120) as client:
+            command = f"geotk split-lang {EXAMPLES}/news.jsonl --redetect"
+            done = sh(f"{command} --scheduler {client.scheduler.address}", **variables)
+            assert list(client.run(lambda: "geotk" in __import__("sys").modules).values()) == [True]
+    assert done.records == sh(command).records != []
 
 
 def test_work_in_flight_is_bounded_and_order_is_kept():
@@ -70,11 +121,17 @@ def test_a_cluster_gives_the_same_output_when_a_worker_is_killed(posts, cluster)
 
 
 def test_both_pipelines_run_on_a_cluster_and_leave_nothing_there(cluster):
+    def plugins():
+        with Client(cluster[0]) as client:
+            names = client.run(lambda dask_worker: list(dask_worker.plugins))
+        return [sum("geotk" in name for name in own) for own in names.values()]
+
     with start(f"geotk split-lang --scheduler {cluster[0]}") as killed:
         killed.stdin.write(b'{"text": "a"}\n')
         killed.stdin.flush()
         assert killed.stdout.readline()
         killed.kill()
+    assert plugins() == [1, 1]
     script = f"""set -e
         geotk home-city {EXAMPLES}/posts.jsonl -o users.jsonl
         geotk holdout --part train users.jsonl | geotk select-liw | geotk train --model model
@@ -86,9 +143,7 @@ def test_both_pipelines_run_on_a_cluster_and_leave_nothing_there(cluster):
         f"geotk geoparse --device cuda --scheduler {cluster[0]}", [{"text": "In Oslo"}], status=1
     )
     assert "GPU" in done.err
-    with Client(cluster[0]) as client:
-        left = client.run(lambda dask_worker: [n for n in dask_worker.plugins if "geotk" in n])
-    assert list(left.values()) == [[], []]
+    assert plugins() == [0, 0]
 
 
 def test_a_scheduler_that_is_not_there_is_named():

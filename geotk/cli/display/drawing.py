@@ -45,7 +45,7 @@ def table(rows: Sequence[Record], columns: Sequence[str]) -> RenderableType:
     )
     for column in columns:
         numeric = any(type(value_at(row, column)) in (int, float) for row in rows)
-        name = Text(printable(column.removeprefix("predicted.")))
+        name = Text(printable(column.removeprefix("predicted.").removeprefix("place.")))
         drawn.add_column(name, justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         drawn.add_row(*(_text(value_at(row, column), column) for column in columns))
@@ -93,12 +93,22 @@ def places(records: list[Record]) -> Drawn:
             text.stylize("bold underline cyan", place["start"], place["end"])
         yield text
         if record["places"]:
-            yield Padding(table(record["places"], _PLACE_COLUMNS), (0, 0, 0, 2), expand=False)
+            columns = [*_PLACE_COLUMNS, *_present(record["places"], "within", "area", "why")]
+            yield Padding(table(record["places"], columns), (0, 0, 0, 2), expand=False)
         else:
             yield "  (no places)" if record["places"] is not None else "  (not processed)"
         if focus := record.get("focus"):
             yield Text("  focus: ") + _text(focus)
         yield ""
+
+
+def geocoded(records: list[Record]) -> Drawn:
+    usual = ("name", "kind", "region", "country", "lat", "lon", "confidence")
+    extra = _present(records, "place.within", "place.area", "place.why")
+    given = _present(records, "id", "text") if "text" in records[0] else []
+    if not given:  # Its parts are columns of the input.
+        given = [name for name in records[0] if name != "place"]
+    yield table(records, [*given, *(f"place.{name}" for name in usual), *extra])
 
 
 def _present(records: list[Record], *columns: str) -> list[str]:

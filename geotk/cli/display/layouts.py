@@ -1,20 +1,29 @@
 """How each kind of result is written under each --format."""
 
+import pkgutil
 from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from typer import Option
 
 from geotk.cli.options.shared import Io
+from geotk.errors import UsageError
 from geotk.records import Record
-from geotk.stream.settings import Layout, Output
+from geotk.stream.settings import GIVEN, Layout, Output
 
-_HELP = "By default a table on a terminal, else jsonl."
-Format = Annotated[Literal["jsonl", "table", "csv"] | None, Option("--format", help=_HELP)]
+_HELP = "By default as -o's name says, a table on a terminal, else jsonl."
+Format = Annotated[Literal["jsonl", "table", "csv", "tsv"] | None, Option("--format", help=_HELP)]
 MapFormat = Annotated[
-    Literal["jsonl", "table", "csv", "geojson"] | None, Option("--format", help=_HELP)
+    Literal["jsonl", "table", "csv", "tsv", "geojson"] | None, Option("--format", help=_HELP)
 ]
 type _Rows = Callable[[Record], Iterable[Record]]
+
+_BY_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".geojson": "geojson"}
+_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".parquet", ".gpkg", ".shp", ".kml", ".html", ".pdf")
+# Scripts may count on these columns, so any others come after them.
+_MENTION = "text start end english name kind country region lat lon geonameid confidence via"
 
 
 def _itself(record: Record) -> list[Record]:
@@ -22,24 +31,36 @@ def _itself(record: Record) -> list[Record]:
 
 
 class View(NamedTuple):
-    draw: str  # A function of cli.drawing, which is imported only when a table is wanted.
+    draw: str  # A function of `drawing`, or MODULE:FUNCTION, imported only when a table is wanted.
     needs_all: bool = False
     rows: _Rows = _itself
     points: _Rows = _itself
     columns: tuple[str, ...] = ()  # What a CSV file has even with no rows.
 
 
-def _places(key: str) -> _Rows:
-    return lambda record: [{key: record.get("id")} | place for place in record["places"] or ()]
+def _without(record: Record, *names: str) -> Record:
+    return {name: value for name, value in record.items() if name not in names}
+
+
+def _mentions(record_id: str, record: Record) -> list[Record]:
+    """A row for each place, or one for a record that has none."""
+    own = {record_id: record.get("id")}
+    given = {GIVEN: _without(record, "id", "places")}
+    places = [
+        {"place_id" if name == "id" else name: value for name, value in place.items()}
+        for place in record["places"] or [{}]
+    ]
+    return [own | place | given for place in places]
 
 
 def _at(field: str, *left_out: str) -> _Rows:
-    """The record's other fields, at the point of one that is a city."""
+    """The record's fields, at the point of one that is a place."""
 
     def rows(record: Record) -> list[Record]:
-        city = record.get(field) or {}
-        point = {name: city.get(name) for name in ("lat", "lon")}
-        return [{k: v for k, v in record.items() if k not in left_out} | point]
+        place = record.get(field) or {}
+        point = {name: place.get(name) for name in ("lat", "lon")}
+        given = {name: record[name] for name in point if name in record}
+        return [_without(record, *left_out) | point | {GIVEN: given}]
 
     return rows
 
@@ -47,32 +68,60 @@ def _at(field: str, *left_out: str) -> _Rows:
 TABLES = View("tables", needs_all=True)
 SCORES = View("scores", needs_all=True, points=_at("city"))
 TEXTS = View("texts")
-USERS = View("users", points=lambda user: [{k: v for k, v in user.items() if k != "texts"}])
-PREDICTIONS = View("predictions", points=_at("predicted", "texts", "liw"))
+USERS = View("users", points=lambda user: [_without(user, "texts")])
+PREDICTIONS = View("predictions", points=_at("predicted", "texts", "liw", "chances"))
 ALIGNMENTS = View("alignments")
-# GDAL takes a property named id for the feature's own, which must be unique.
-PLACES = View("places", False, _places("id"), _places("document"), ("id", "text", "start", "end"))
+PLACE = View("geocoded", points=_at("place"))
+PLACES = View(
+    "places",
+    rows=partial(_mentions, "id"),
+    # GDAL takes a property named id for the feature's own, which must be unique.
+    points=partial(_mentions, "document"),
+    columns=("id", *_MENTION.split()),
+)
 
 
 def output(format: str | None, stream: Io, view: View = TABLES) -> Output:
-    if format in ("csv", "geojson"):
-        from geotk.stream.write.layouts import csv_layout, geojson_layout
+    format = format or _named(stream.options.output)
+    if format in _BY_SUFFIX.values():
+        return Output(_for_programs(format, view))
+    return Output(_for_people(view, stream.to_terminal) if stream.shows_table(format) else None)
 
-        is_csv = format == "csv"
-        return Output(
-            csv_layout(view.rows, view.columns) if is_csv else geojson_layout(view.points)
+
+def _named(file: Path | None) -> str | None:
+    """The format that a file's name asks for."""
+    if file is None:
+        return None
+    from geotk.stream.read.sources import suffix_of
+
+    if (suffix := suffix_of(file)) in _NOT_WRITTEN:
+        raise UsageError(
+            f"cannot write records as {suffix}; name a .csv, .tsv, .geojson or .jsonl file"
         )
-    if not stream.shows_table(format):
-        return Output()
+    return _BY_SUFFIX.get(suffix)
+
+
+def _for_programs(format: str | None, view: View) -> Layout:
+    from geotk.stream.write.delimited import delimited_layout
+    from geotk.stream.write.geojson import geojson_layout
+    from geotk.stream.write.table import Table
+
+    if format == "geojson":
+        return geojson_layout(Table(view.points))
+    return delimited_layout(Table(view.rows, view.columns), "," if format == "csv" else "\t")
+
+
+def _for_people(view: View, to_terminal: bool) -> Layout:
     from geotk.cli.display import drawing
 
+    parts = pkgutil.resolve_name(view.draw) if ":" in view.draw else getattr(drawing, view.draw)
     held: list[Record] = []
 
     def draw(records: list[Record]) -> bytes:
-        return drawing.rendered(getattr(drawing, view.draw)(records), stream.to_terminal)
+        return drawing.rendered(parts(records), to_terminal)
 
     def hold(records: list[Record]) -> bytes:
         held.extend(records)
         return b""
 
-    return Output(Layout(hold, lambda: [draw(held)]) if view.needs_all else Layout(draw))
+    return Layout(hold, lambda: [draw(held)]) if view.needs_all else Layout(draw)

@@ -6,8 +6,10 @@ import re
 import sys
 import warnings
 
-from geotk.stream.settings import CLEAR_LINE
+from geotk.cli.display.progress import ProgressBar
+from geotk.storage import progress
 
+_CLEAR_LINE = "\r\x1b[K"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _prefix = "geotk"
@@ -20,7 +22,7 @@ def printable(text: str) -> str:
 
 
 def report(message: str) -> None:
-    start = CLEAR_LINE if sys.stderr.isatty() else ""
+    start = _CLEAR_LINE if sys.stderr.isatty() else ""
     print(f"{start}{_prefix}: {printable(message)}", file=sys.stderr, flush=True)
 
 
@@ -44,8 +46,12 @@ def start(command: str, quiet: bool, debug: bool) -> None:
     log.setLevel(logging.ERROR if quiet else logging.INFO)
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    progress.log.propagate = False
     if quiet or not sys.stderr.isatty():
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+    else:
+        progress.log.handlers = [ProgressBar()]
+        progress.log.setLevel(logging.DEBUG)
     if not debug:
         warnings.simplefilter("ignore")
         logging.lastResort = None

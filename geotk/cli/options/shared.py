@@ -5,7 +5,7 @@ import functools
 import inspect
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,11 +15,13 @@ from typer import Argument, Exit, Option
 
 from geotk.cli import INCOMPLETE
 from geotk.cli.display import messages
+from geotk.cli.options.grounds import grounds
 from geotk.errors import RecordError, UsageError
 from geotk.library.environment import this_host
 from geotk.models.host import Host
 from geotk.records import Record, point_of
-from geotk.stream.settings import Cluster, InputFormat, Output, Reading, StreamOptions
+from geotk.stream.read.settings import InputFormat, Reading
+from geotk.stream.settings import Cluster, Output, Remark, StreamOptions
 
 if TYPE_CHECKING:
     from geotk.stream.runner import Run
@@ -108,12 +110,24 @@ class Io:
     run: Run | None = None
 
     def open(
-        self, files: list[Path] | None, output: Output | None = None
+        self,
+        files: list[Path] | None,
+        output: Output | None = None,
+        *remarks: Remark,
+        columns: Sequence[str] = (),
     ) -> AbstractContextManager[Run]:
+        """`columns` are those that the command reads, by which a table's header is known."""
         from geotk.stream.runner import Run
 
-        self.run = Run(self.command, files or [], self.options, output or Output())
+        reading = replace(self.options.reading, columns=tuple(columns))
+        options = replace(self.options, reading=reading)
+        self.run = Run(self.command, files or [], options, output or Output(), remarks)
         return self.run
+
+    def depends_on(self, file: Path) -> None:
+        """Have --resume check a file that no option names."""
+        known = self.options.grounds
+        self.options = replace(self.options, grounds=known._replace(files=(*known.files, file)))
 
     def show(self, records: Iterable[Record], output: Output) -> None:
         """Write results that come from no input."""
@@ -142,7 +156,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
         messages.start(name, given["quiet"], given["debug"])
         arguments = {key: given[key] for key in own}
         io = (
-            _io(name, given, repr((name, arguments)))
+            _io(name, given, arguments)
             if "files" in own
             else io_without_input(name, given["offline"])
         )
@@ -160,22 +174,23 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def io_without_input(name: str, offline: bool | None = None) -> Io:
-    return Io(name, this_host(offline, "cpu"), StreamOptions(quiet=True))
+    return Io(name, this_host(offline, "cpu"), StreamOptions())
 
 
-def _io(name: str, given: dict[str, Any], signature: str) -> Io:
+def _io(name: str, given: dict[str, Any], arguments: dict[str, Any]) -> Io:
     host_with_cores = functools.partial(this_host, given["offline"], given.get("device", "cpu"))
     host, cluster = host_with_cores(), None
     if given["scheduler"]:
         cluster = Cluster(given["scheduler"], host_with_cores)
     else:
         host.require_device()  # Before any input is read.
-    names = ("output", "rejects", "stats", "strict", "resume", "jobs", "quiet")
+    names = ("output", "rejects", "stats", "strict", "resume", "jobs")
     options = StreamOptions(
         _reading(given),
         cores=host.threads,
         cluster=cluster,
-        signature=signature,
+        signature=repr((name, arguments)),
+        grounds=grounds(name, arguments, host),
         **{option: given[option] for option in names},
     )
     return Io(name, replace(host, threads=max(host.threads // (options.jobs or 1), 1)), options)

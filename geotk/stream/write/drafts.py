@@ -1,6 +1,6 @@
 """Output files that take their final name only when the run has finished."""
 
-import fcntl
+import filecmp
 import io
 import os
 import shutil
@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 from geotk.errors import GeotkError
-from geotk.storage.atomic import is_stream
+from geotk.storage import atomic
+from geotk.stream.read.settings import STDIN
 from geotk.stream.read.sources import COMPRESSIONS
-from geotk.stream.settings import STDIN
 
 
 class Draft:
@@ -24,30 +24,18 @@ class Draft:
         self.part: Path | None = None
         if self.target is None:
             self._descriptor = sys.stdout.fileno()
-        elif is_stream(self.target):
+        elif atomic.is_stream(self.target):
             self._descriptor = os.open(self.target, os.O_WRONLY | os.O_APPEND)
         elif self.target.is_dir():
             raise GeotkError(f"{target} is a folder; name a file to write")
         else:
             self._final = self.target.resolve()
-            self.part = self._final.with_name(f".{self._final.name}.part")
-            self._descriptor = self._claim(self.part)
+            self.part = atomic.hidden_beside(self._final, ".part")
+            self._descriptor = atomic.claim(self.part, self.target)
+            if self._final.exists():
+                shutil.copymode(self._final, self.part)
         self._compression = target.suffix.lower() if target else ""
         self.size = 0
-
-    def _claim(self, part: Path) -> int:
-        try:
-            descriptor = os.open(
-                part, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW, 0o666
-            )
-            fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise GeotkError(f"another run is writing {self.target}") from None
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(self.target)) from error
-        if self._final.exists():
-            shutil.copymode(self._final, part)
-        return descriptor
 
     @property
     def is_terminal(self) -> bool:
@@ -55,7 +43,9 @@ class Draft:
 
     @property
     def would_replace_data(self) -> bool:
-        return self.part is not None and self._final.exists() and self._final.stat().st_size > 0
+        if self.part is None or not self._final.exists() or not self._final.stat().st_size:
+            return False
+        return not filecmp.cmp(self.part, self._final, shallow=False)
 
     def holds(self, size: int) -> bool:
         return self.part is None or os.fstat(self._descriptor).st_size >= size
@@ -69,6 +59,11 @@ class Draft:
         if data:
             self._append(data)
 
+    def end(self) -> None:
+        """A compressed file has a header even when it is empty."""
+        if not self.size:
+            self._append(b"")
+
     def _append(self, data: bytes) -> None:
         """Each write is compressed whole, so the file can be cut after any of them and go on."""
         if self._compression in COMPRESSIONS:
@@ -79,19 +74,15 @@ class Draft:
                 packer.write(data)
             data = buffer.getvalue()
         rest = memoryview(data)
-        try:
+        with atomic.named_in_errors(self.target or "<stdout>"):
             while rest:
                 rest = rest[os.write(self._descriptor, rest) :]
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(self.target or "<stdout>")) from error
         self.size += len(data)
 
     def commit(self) -> None:
-        if not self.size:
-            self._append(b"")
+        self.end()
         if self.part:
-            os.fsync(self._descriptor)
-            self.part.replace(self._final)
+            atomic.put_in_place(self.part, self._final)
         self._close()
 
     def discard(self) -> None:
@@ -99,7 +90,14 @@ class Draft:
             self.part.unlink(missing_ok=True)
         self._close()
 
+    def set_aside(self) -> None:
+        """Leave what has been written for another run to resume."""
+        if self.holds(1):
+            self._close()
+        else:
+            self.discard()
+
     def _close(self) -> None:
         if self.target is not None:
-            os.close(self._descriptor)
+            atomic.release(self._descriptor)
         self.target = self.part = None

@@ -1,71 +1,16 @@
-import csv
 import gzip
 import os
-import signal
 import time
 from pathlib import Path
 
 import pytest
-from commands import jsonl, parse, sh, start
+from commands import EXAMPLES, jsonl, parse, sh, start
 
 POST = {"text": "good morning to all of you", "lang": "en", "lang_confidence": None}
 
 
-@pytest.fixture(scope="module")
-def big(tmp_path_factory):
-    path = tmp_path_factory.mktemp("big") / "posts.jsonl"
-    lines = (
-        jsonl([{"id": n, "text": f"buenos días a todos {n}"}]) if n % 50_000 else "bad\n"
-        for n in range(300_000)
-    )
-    path.write_text("".join(lines))
-    return path
-
-
-def interrupt(command, how):
-    with start(command) as process:
-        while not list(Path().glob(".*.resume")):
-            assert process.poll() is None
-            time.sleep(0.005)
-        process.send_signal(how)
-        return process.wait()
-
-
-@pytest.mark.parametrize(
-    ("how", "name", "jobs"),
-    [
-        (signal.SIGKILL, "out.jsonl", 1),
-        (signal.SIGTERM, "out.jsonl.gz", 2),
-        (signal.SIGINT, "out.jsonl", 1),
-    ],
-)
-def test_an_interrupted_run_keeps_the_old_file_and_resumes_to_the_same_bytes(big, how, name, jobs):
-    Path(name).write_text("old")
-    command = f"geotk split-lang {big} -j {jobs} --rejects bad -o {name}"
-    assert interrupt(command, how) in (-how, 128 + how)
-    assert Path(name).read_text() == "old" and not Path("bad").exists()
-    resumed = sh(f"{command} --resume", status=3).err
-    assert "resuming after" in resumed and "300,000 in, 299,994 out, 6 rejected" in resumed
-    sh(f"geotk split-lang {big} -o whole-{name}", status=3)
-    assert Path(name).read_bytes() == Path(f"whole-{name}").read_bytes()
-    assert Path("bad").read_text() == "bad\n" * 6 and not list(Path().glob(".*"))
-
-
-def test_resume_refuses_changed_settings_or_input(big):
-    sh(f"cp {big} in.jsonl")
-    interrupt("geotk split-lang in.jsonl -o out.jsonl", signal.SIGKILL)
-    assert (
-        "settings have changed"
-        in sh("geotk split-lang in.jsonl -o out.jsonl --resume --only es", status=1).err
-    )
-    sh("echo >> in.jsonl")
-    assert (
-        "input has changed" in sh("geotk split-lang in.jsonl -o out.jsonl --resume", status=1).err
-    )
-    assert not Path("out.jsonl").exists()
-
-
-def test_a_full_disk_fails_and_keeps_the_old_files(big, example):
+def test_a_full_disk_fails_and_keeps_the_old_files(example):
+    big = EXAMPLES / "posts.jsonl"
     Path("out.jsonl").write_text("old")
     assert (
         "out.jsonl: File too large"
@@ -78,6 +23,38 @@ def test_a_full_disk_fails_and_keeps_the_old_files(big, example):
     )
     assert Path("out.jsonl").read_text() == "old"
     assert Path("m.geotk").read_bytes() == (example / "nb.geotk").read_bytes()
+
+
+@pytest.mark.parametrize("size", [10, 3000])
+def test_a_full_temporary_folder_is_named(size):
+    done = sh(
+        "ulimit -f 1; geotk split-lang --format csv", [POST | {"id": "a" * 200}] * size, status=1
+    )
+    assert done.err.count("\n") == 1 and "set TMPDIR" in done.err
+
+
+@pytest.mark.parametrize("given", ["f.jsonl", "< f.jsonl"])
+def test_an_input_is_not_replaced_at_the_cost_of_its_rejected_records(given):
+    Path("f.jsonl").write_text(before := jsonl([POST]) + "{cut\n")
+    assert "--rejects FILE" in sh(f"geotk split-lang {given} -o f.jsonl", status=1).err
+    assert [path.read_text() for path in Path().iterdir()] == [before]
+    sh(f"geotk split-lang {given} -o f.jsonl --rejects bad", status=3)
+    assert (parse(Path("f.jsonl").read_text()), Path("bad").read_text()) == ([POST], "{cut\n")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["home-city -o out.jsonl", "split-lang --only es -o out.jsonl", "home-city -o out.csv"],
+)
+def test_a_run_that_drops_every_record_keeps_a_full_file(command):
+    target = Path(command.split()[-1])
+    target.write_text("precious")
+    done = sh(f"geotk {command}", [POST | {"user": "ann"}], status=1)
+    assert "nothing was left to write" in done.err and target.read_text() == "precious"
+
+
+def test_a_file_that_an_option_reads_is_not_overwritten(example):
+    sh(f"cp {example}/nb.geotk m.geotk; geotk predict --model m.geotk -o m.geotk", status=2)
 
 
 def test_output_onto_an_input_a_symlink_a_pipe_and_stdout():
@@ -107,7 +84,7 @@ def test_two_runs_cannot_write_one_file():
 
 
 def test_an_empty_compressed_output_is_a_sound_file():
-    sh("geotk split-lang -o out.jsonl.gz")
+    sh("geotk split-lang -o out.jsonl.gz && geotk split-lang -o out.jsonl.gz")
     assert (
         Path("out.jsonl.gz").stat().st_size
         and gzip.decompress(Path("out.jsonl.gz").read_bytes()) == b""
@@ -121,12 +98,15 @@ def test_a_lang_value_cannot_leave_the_out_dir():
     assert parse(Path("by/lang/en.jsonl").read_text())[0]["source_lang"] == "../../evil"
 
 
-def test_text_in_csv_cannot_become_a_formula():
-    ids = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1"]
-    done = sh(
-        "geotk geoparse --format csv",
-        [{"id": i, "text": "Snow in Chicago.", "lang": "en"} for i in ids],
-    )
-    rows = list(csv.DictReader(done.out.splitlines()))
-    assert [row["id"] for row in rows] == [f"'{i}" for i in ids]
-    assert rows[0]["lon"].startswith("-87.")
+@pytest.mark.parametrize("folder", ["in/parts", "in"])
+def test_an_out_dir_holds_this_run_s_files_and_the_user_s_own(folder):
+    Path(folder).mkdir(parents=True)
+    Path(folder, "it.jsonl").write_text("")
+    command = f"geotk split-lang in --out-dir {folder}"
+    for second in ("es", "de"):
+        Path("in/posts.jsonl").write_text(jsonl([POST, POST | {"lang": second}]))
+        assert "2 in, 2 out" in sh(command).err
+    Path("in/posts.jsonl").write_text("")
+    assert "left as it is" in sh(command, status=1).err
+    names = {path.stem for path in Path(folder).iterdir()} - {"posts"}
+    assert names == {"de", "en", "it"} and parse(Path(folder, "en.jsonl").read_text()) == [POST]
