@@ -51,9 +51,9 @@ def test_results_are_tables_that_text_cannot_steer(example, command):
 
 def test_progress_gives_the_rate_and_the_time_left_of_a_compressed_file():
     slow = "while read -r line; do [ $((++n % 4000)) = 0 ] && sleep 0.6; done; true"
-    script = f"for n in $(seq 12); do cat {EXAMPLES}/posts.jsonl; done | gzip > in.jsonl.gz"
+    script = f"for n in $(seq 30); do cat {EXAMPLES}/posts.jsonl; done | gzip > in.jsonl.gz"
     page = shown(f"{script}; geotk split-lang -j 1 in.jsonl.gz | {{ {slow}; }}")
-    assert re.search(r"split-lang: [\d,]+ in, [\d,]+/s, \d+%, \d\d:\d\d left \|█", page)
+    assert re.search(r"split-lang: [\d,]+ in, [\d,]+/s, \d\d%, \d\d:\d\d left \|█", page)
 
 
 def test_a_file_is_shown_under_its_name_with_its_lines():

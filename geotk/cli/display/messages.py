@@ -60,4 +60,5 @@ def start(command: str, quiet: bool, debug: bool) -> None:
             "TRANSFORMERS_VERBOSITY": "critical",
             "HF_HUB_VERBOSITY": "critical",
             "CT2_VERBOSE": "-3",
+            "PYTHONWARNINGS": "ignore",
         }

@@ -1,6 +1,7 @@
 """The progress line on a terminal."""
 
 import logging
+import threading
 import time
 from typing import Any
 
@@ -37,6 +38,7 @@ class ProgressBar(logging.Handler):
         label = f"{step.task}: {amount}"
         if self._bar is None:
             tqdm.monitor_interval = 0  # Its thread would be there when workers are forked.
+            tqdm.set_lock(threading.RLock())  # Its own would start a process to track it.
             self._bar = tqdm(
                 desc=label,
                 total=step.bytes_in_all,
