@@ -1,5 +1,6 @@
 """Results and progress as a person sees them."""
 
+import gzip
 import re
 from pathlib import Path
 
@@ -51,8 +52,9 @@ def test_results_are_tables_that_text_cannot_steer(example, command):
 
 def test_progress_gives_the_rate_and_the_time_left_of_a_compressed_file():
     slow = "while read -r line; do [ $((++n % 4000)) = 0 ] && sleep 0.6; done; true"
-    script = f"for n in $(seq 30); do cat {EXAMPLES}/posts.jsonl; done | gzip > in.jsonl.gz"
-    page = shown(f"{script}; geotk split-lang -j 1 in.jsonl.gz | {{ {slow}; }}")
+    posts = (EXAMPLES / "posts.jsonl").read_bytes() * 24
+    Path("in.jsonl.gz").write_bytes(gzip.compress(posts, compresslevel=0))
+    page = shown(f"geotk split-lang -j 1 in.jsonl.gz | {{ {slow}; }}")
     assert re.search(r"split-lang: [\d,]+ in, [\d,]+/s, \d\d%, \d\d:\d\d left \|█", page)
 
 
