@@ -20,8 +20,13 @@ def build_package(t5_small, parent):
     convert_translator(Path(t5_small), folder / "model")
     config = folder / "model" / "config.json"
     config.write_text(json.dumps(json.loads(config.read_text()) | {"add_source_eos": True}))
-    shutil.copyfile(f"{t5_small}/spiece.model", folder / "sentencepiece.model")
-    (folder / "metadata.json").write_text(json.dumps({"from_code": "eo", "to_code": "en"}))
+    return pack(folder, f"{t5_small}/spiece.model", "eo")
+
+
+def pack(folder, pieces, code):
+    """An .argosmodel of a folder that has a model."""
+    shutil.copyfile(pieces, folder / "sentencepiece.model")
+    (folder / "metadata.json").write_text(json.dumps({"from_code": code, "to_code": "en"}))
     archive = folder.with_suffix(".argosmodel")
     with zipfile.ZipFile(archive, "w") as packed:
         for path in folder.rglob("*"):

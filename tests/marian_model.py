@@ -10,13 +10,13 @@ from sentencepiece import SentencePieceProcessor
 WIDTH = 16
 
 
-def build_marian(t5_small, folder, stops=True, positions=512):
+def build_marian(t5_small, folder, word="house", stops=True, positions=512):
     """Unless it `stops`, it repeats its word for as long as it may."""
     folder.mkdir()
     spm = shutil.copyfile(f"{t5_small}/spiece.model", folder / "source.spm")
     source = SentencePieceProcessor(model_file=str(spm)).encode("la casa", out_type=str)
-    words = ["</s>", "<unk>", *source, "▁house", "<pad>"]
-    (folder / "vocab.json").write_text(json.dumps({word: n for n, word in enumerate(words)}))
+    words = ["</s>", "<unk>", *source, f"▁{word}", "<pad>"]
+    (folder / "vocab.json").write_text(json.dumps({piece: n for n, piece in enumerate(words)}))
     config = {"model_type": "marian", "d_model": WIDTH, "max_position_embeddings": positions}
     shapes = {"model.shared.weight": (len(words), WIDTH)}
     for side, attentions in (("encoder", ["self"]), ("decoder", ["self", "encoder"])):
@@ -30,7 +30,7 @@ def build_marian(t5_small, folder, stops=True, positions=512):
     random = np.random.default_rng(0)
     weights = {name: random.normal(0, 0.02, shape).astype("f4") for name, shape in shapes.items()}
     bias = weights["final_logits_bias"] = np.zeros((1, len(words)), "f4")
-    bias[0, words.index("▁house")] = 20
+    bias[0, words.index(f"▁{word}")] = 20
     bias[0, 0] = 10 if stops else -1000
     save_file(weights, folder / "model.safetensors")
     (folder / "config.json").write_text(json.dumps(config))

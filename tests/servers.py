@@ -48,9 +48,10 @@ def serving(answer):
             for name, value in ({"Content-Length": len(data)} | dict(*extra)).items():
                 self.send_header(name, str(value))
             self.end_headers()
-            self.wfile.write(data)
+            if self.command != "HEAD":
+                self.wfile.write(data)
 
-        do_GET = do_POST = reply
+        do_GET = do_POST = do_HEAD = reply
 
         def log_message(self, *_):
             pass

@@ -4,6 +4,7 @@ import html
 import re
 
 KEY = "secret-key-123"
+POISON = "veneno"  # A word on which LibreTranslate's model fails.
 LEXICON = {"vivo": "I live", "en": "in", "Sevilla": "Seville", "y": "and", "trabajo": "work"}
 LEXICON |= {"Alemania": "Germany", "casa": "house", "Vivo": "I live", "Llegamos": "We arrive"}
 GOOGLE_REPLIES = {
@@ -85,14 +86,24 @@ def microsoft(request):
     ]
 
 
+def _libre_translation(text):
+    english = word_for_word(text.replace("Casa", "casa"))
+    if text.islower() or text.isupper():
+        english = english.lower() if text.islower() else english.upper()
+    return html.unescape(english)
+
+
 def libretranslate(request):
+    codes = ("es", "de", "nb", "pt", "pt-BR", "zh-Hans", "zh-Hant")
     if request.path == "/languages":
-        return 200, [{"code": code, "targets": ["en"]} for code in ("es", "de", "zh-Hans")]
+        return 200, [{"code": code, "targets": ["en"]} for code in codes]
     if request.body.get("api_key") != KEY:
         return 403, {"error": "Invalid API key"}
-    if len(request.body["q"]) > 10:
+    if len(request.body["q"]) > 10 or request.body["source"] not in (*codes, "auto"):
         return 400, {"error": "Solicitud no válida: excede el límite de texto"}
-    return 200, {"translatedText": list(map(word_for_word, request.body["q"]))}
+    if any(POISON in text for text in request.body["q"]):
+        return 500, {"error": "Cannot translate text"}
+    return 200, {"translatedText": list(map(_libre_translation, request.body["q"]))}
 
 
 SERVICES = {"google": google, "microsoft": microsoft, "libretranslate": libretranslate}

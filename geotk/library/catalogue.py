@@ -12,7 +12,8 @@ from geotk.models.host import Host
 from geotk.models.pretrained import CHECKPOINT_PREFIX, ENGLISH_NER, MULTILINGUAL, checkpoint
 from geotk.records import Record
 from geotk.storage import cache
-from geotk.text.language_codes import TWO_LETTER_CODES, language_code
+from geotk.text.language_codes import TWO_LETTER_CODES
+from geotk.text.varieties import tagged_variety
 from geotk.translate import argos_packages, engines
 from geotk.translate.translator import EngineSettings, Untranslatable
 
@@ -97,9 +98,8 @@ def routes(host: Host) -> Iterator[Record]:
 
 
 def pull(host: Host, name: str) -> None:
-    from geotk.translate import hub
+    from geotk.translate import argos_index, hub
 
-    code = name.removeprefix(argos_packages.PREFIX)
     if name in BASIC:
         BASIC[name][0](host)
     elif name.startswith(CHECKPOINT_PREFIX):
@@ -108,12 +108,14 @@ def pull(host: Host, name: str) -> None:
         hub.pull(
             host, name if "/" in name else name.removeprefix(store.HUB_PREFIX).replace("--", "/")
         )
-    elif not (lang := language_code(code)):
+    elif not (variety := tagged_variety(name.removeprefix(argos_packages.PREFIX))):
         raise UsageError(
             f"{name!r} is not a language, a Hugging Face name or one of {', '.join(BASIC)}"
         )
-    elif code in ("zt", "pb") or not argos_packages.installed(host, lang):
-        argos_packages.fetch(host, code if code in ("zt", "pb") else lang)
+    elif not (
+        (package := argos_packages.installed(host, variety)) and package.is_best_for(variety)
+    ):
+        argos_index.fetch(host, variety)
     log.info("%s is ready", name)
 
 

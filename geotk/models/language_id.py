@@ -12,6 +12,7 @@ from geotk.models.host import Host
 from geotk.records import Dropped, Outcome, Record, text_of
 from geotk.text.cleaning import NO_WORDS, own_words
 from geotk.text.language_codes import SAME_AS, UNDETERMINED, language_code
+from geotk.text.varieties import tagged_variety
 
 MIN_CONFIDENCE = 0.5
 _SHARPNESS = 2.0  # py3langid's own 1.0 leaves a quarter of ordinary posts under 0.5.
@@ -113,6 +114,8 @@ class LanguageSplitter:
             given = record.get("lang")
             code = None if given is None or self.redetect or self.paper else language_code(given)
             if code and code != UNDETERMINED:
+                if (variety := tagged_variety(str(given))) != code:
+                    record["lang_variety"] = variety
                 record["lang"] = code
                 record.setdefault("lang_confidence", None)
                 continue

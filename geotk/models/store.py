@@ -1,6 +1,5 @@
 """GEOTK_HOME: the folder of models and gazetteers, each built once under a lock."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,8 +36,6 @@ def ensure(host: Host, name: str, build: Callable[[Path], None]) -> Path:
     if not folder.exists():
         with locked(folder):
             if not folder.exists():
-                for abandoned in folder.parent.glob(f".{name}.*.part"):  # Left by a killed job.
-                    shutil.rmtree(abandoned, ignore_errors=True)
                 with replacing(folder) as draft:
                     draft.mkdir()
                     build(draft)

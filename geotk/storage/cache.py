@@ -13,6 +13,7 @@ from typing import Any
 log = logging.getLogger(__name__)
 
 FOLDER = "cache"
+MAX_BYTES = 2**30
 _UNUSABLE = "the cache %s cannot be used (%s)"
 
 
@@ -22,6 +23,7 @@ class Cache:
 
     home: Path
     name: str
+    max_bytes: int = MAX_BYTES  # Past this the oldest answers go, and their space is used again.
 
     @property
     def _path(self) -> Path:
@@ -46,8 +48,18 @@ class Cache:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with closing(self._connect()) as database, database:
                 database.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
+                self._trim(database)
         except (OSError, sqlite3.Error) as error:
             log.warning(_UNUSABLE, self._path, error)
+
+    def _trim(self, database: sqlite3.Connection) -> None:
+        used = """SELECT (page_count - freelist_count) * page_size
+            FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+        oldest_tenth = """DELETE FROM answers WHERE rowid <=
+            (SELECT min(rowid) + (max(rowid) - min(rowid)) / 10 FROM answers)"""
+        while database.execute(used).fetchone()[0] > self.max_bytes:
+            if not database.execute(oldest_tenth).rowcount:
+                return
 
     def _connect(self) -> sqlite3.Connection:
         database = sqlite3.connect(self._path, timeout=60)

@@ -22,12 +22,14 @@ class Apertium(LocalTranslator):
     def prepare(self, lang: str, may_fetch: bool) -> str:
         if not shutil.which("apertium"):
             raise Untranslatable("the apertium program is not installed")
-        if lang not in _pairs():
+        if language_code(lang) not in _pairs():
             raise Untranslatable(f"no pair from {lang} into English is installed")
-        return _pairs()[lang]
+        return _pairs()[language_code(lang)]
 
     def translate_sentences(self, sentences: list[str], lang: str) -> list[str]:
-        output = _run("-u", _pairs()[lang], text="".join(s + _SEPARATOR for s in sentences))
+        output = _run(
+            "-u", _pairs()[language_code(lang)], text="".join(s + _SEPARATOR for s in sentences)
+        )
         translated = re.split(r"\n ?\.\n\n", output)[:-1]
         if len(translated) != len(sentences):
             raise Untranslatable(f"apertium gave {len(translated)} of {len(sentences)} sentences")

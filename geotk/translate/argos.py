@@ -7,11 +7,13 @@ from geotk.models import store
 from geotk.models.host import Host
 from geotk.translate import argos_packages
 from geotk.translate.argos_packages import Package, PackageError
-from geotk.translate.decoding import Decoder
+from geotk.translate.decoding import Decoder, describe
 from geotk.translate.local import LocalTranslator
 from geotk.translate.translator import EngineSettings, Untranslatable
 
 _LENGTH_PENALTY = 0.2  # Argos Translate's own.
+# The type that a package was saved in. In int8, the public Spanish one repeats a subword.
+_COMPUTE_TYPE = "default"
 
 
 class Argos(LocalTranslator):
@@ -22,20 +24,25 @@ class Argos(LocalTranslator):
         self._packages: dict[str, Package] = {}
 
     def prepare(self, lang: str, may_fetch: bool) -> str:
+        package = self._packages[lang] = self._package(lang, may_fetch)
+        return describe(package.folder / "model", _COMPUTE_TYPE, self._settings.beam)
+
+    def _package(self, variety: str, may_fetch: bool) -> Package:
         host = self._settings.host
-        package = argos_packages.installed(host, lang)
-        if package is None:
-            if not may_fetch or host.offline:
-                raise Untranslatable(
-                    f"no package for {lang} is installed (geotk models pull {lang})"
-                )
+        package = argos_packages.installed(host, variety)
+        if may_fetch and not host.offline and not (package and package.is_best_for(variety)):
+            from geotk.translate.argos_index import fetch
+
             try:
-                package = argos_packages.fetch(host, lang)
+                return fetch(host, variety)
             except PackageError as error:
-                raise Untranslatable(str(error)) from error
-        self._packages[lang] = package
-        model = (package.folder / "model" / "model.bin").stat()
-        return f"{package.folder} {model.st_size} {model.st_mtime_ns} beam {self._settings.beam}"
+                if not package:
+                    raise Untranslatable(str(error)) from error
+        if not package:
+            raise Untranslatable(
+                f"no package for {variety} is installed (geotk models pull {variety})"
+            )
+        return package
 
     def translate_sentences(self, sentences: list[str], lang: str) -> list[str]:
         tokenizer, decoder = _load(self._settings.host, self._packages[lang], self._settings.beam)
@@ -54,5 +61,10 @@ def _load(host: Host, package: Package, beam: int) -> tuple[Any, Decoder]:
             tokenizer = BPETokenizer(package.folder / "bpe.model", package.code, "en")
         tokenizer.encode("a")  # The tokenisers load lazily, and damage should show here.
         return tokenizer, Decoder(
-            host, package.folder / "model", beam, _LENGTH_PENALTY, package.target_prefix
+            host,
+            package.folder / "model",
+            _COMPUTE_TYPE,
+            beam=beam,
+            length_penalty=_LENGTH_PENALTY,
+            prefix=package.target_prefix,
         )

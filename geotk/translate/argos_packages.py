@@ -1,39 +1,36 @@
-"""Argos packages: finding, fetching and unpacking them.
+"""Argos packages on this machine: finding and unpacking them.
 
 argostranslate.package is not used here: importing it creates folders in the home directory, and
 installing through it loads torch and AGPL code.
 """
 
 import json
-import logging
 import re
-import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from geotk.errors import GeotkError
 from geotk.models import store
 from geotk.models.host import Host
 from geotk.storage.atomic import replacing
 from geotk.text.language_codes import language_code
-
-log = logging.getLogger(__name__)
+from geotk.text.varieties import closest, tagged_variety
 
 PREFIX = "argos-"
-# The index's languages into English, in geotk's codes, as of June 2025.
-LANGUAGES = frozenset(
-    re.findall(
-        "..",
-        "arazbgbncacsdadeeleoeseteufafifrgaglhehihuiditjakokyltlvmsnonlplptrorusksl"
-        "sqsvthtltrukurzh",
-    )
+# fmt: off
+# The public index's packages into English, as of June 2025.
+PUBLIC_CODES = (
+    "ar", "az", "bg", "bn", "ca", "cs", "da", "de", "el", "eo", "es", "et", "eu", "fa", "fi", "fr",
+    "ga", "gl", "he", "hi", "hu", "id", "it", "ja", "ko", "ky", "lt", "lv", "ms", "nb", "nl", "pb",
+    "pl", "pt", "ro", "ru", "sk", "sl", "sq", "sv", "th", "tl", "tr", "uk", "ur", "zh", "zt",
 )
-_INDEX = "https://raw.githubusercontent.com/argosopentech/argospm-index/main/"
+# fmt: on
+LANGUAGES = frozenset(filter(None, map(language_code, PUBLIC_CODES)))
+CODE = re.compile(r"[a-z]{2,3}")
 _MAX_UNPACKED_BYTES = 8 * 2**30
-_CODE = re.compile(r"[a-z]{2,3}")
 
 
 class PackageError(GeotkError):
@@ -46,18 +43,18 @@ class Package:
     code: str
     target_prefix: str
 
+    def is_best_for(self, variety: str) -> bool:
+        """Whether the public index has no closer package, as it has zt beside zh."""
+        best = closest(variety, [*PUBLIC_CODES, self.code])
+        return tagged_variety(self.code) == tagged_variety(best or "")
+
 
 def read_package(folder: Path) -> Package:
     try:
-        metadata = json.loads((folder / "metadata.json").read_bytes())
-        code, target = metadata["from_code"], metadata["to_code"]
-        package = Package(folder, code, str(metadata.get("target_prefix") or ""))
-    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-        raise PackageError(f"its metadata.json is missing or damaged ({error!r})") from error
-    if not (isinstance(code, str) and _CODE.fullmatch(code)):
-        raise PackageError(f"its from_code {code!r:.40} is not a language code")
-    if target != "en":
-        raise PackageError(f"it translates {code} into {target!r:.40}, not into English")
+        metadata = (folder / "metadata.json").read_bytes()
+    except OSError as error:
+        raise PackageError(f"its metadata.json cannot be read ({error.strerror})") from error
+    package = Package(folder, *_code_and_prefix(metadata))
     if not (folder / "model" / "model.bin").is_file():
         raise PackageError("it has no model/model.bin")
     if not any((folder / name).is_file() for name in ("sentencepiece.model", "bpe.model")):
@@ -65,39 +62,56 @@ def read_package(folder: Path) -> Package:
     return package
 
 
-def installed(host: Host, lang: str) -> Package | None:
-    """A package in GEOTK_HOME, or else one that Argos Translate itself has installed."""
-    own = [f for f in host.home.glob(f"{PREFIX}*") if language_code(f.name[len(PREFIX) :]) == lang]
-    for folder in sorted(own, key=lambda folder: folder.name != PREFIX + lang):
-        try:
-            return read_package(folder)
-        except PackageError as error:
-            raise store.damaged(folder, error) from error
+def _code_and_prefix(metadata: bytes) -> tuple[str, str]:
+    try:
+        fields = json.loads(metadata)
+        code, target = fields["from_code"], fields["to_code"]
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise PackageError(f"its metadata.json is damaged ({error!r})") from error
+    if not (isinstance(code, str) and CODE.fullmatch(code)):
+        raise PackageError(f"its from_code {code!r:.40} is not a language code")
+    if target != "en":
+        raise PackageError(f"it translates {code} into {target!r:.40}, not into English")
+    return code, str(fields.get("target_prefix") or "")
+
+
+def installed(host: Host, variety: str) -> Package | None:
+    """The closest package in GEOTK_HOME or among those that Argos Translate has installed."""
+    folders = {}
     for folder in sorted(host.argos_packages.glob("*")) if host.argos_packages else ():
-        try:
-            package = read_package(folder)
-        except PackageError:
-            continue
-        if language_code(package.code) == lang:
-            return package
-    return None
+        with suppress(PackageError):
+            folders[read_package(folder).code] = folder
+    for folder in sorted(host.home.glob(f"{PREFIX}*")):
+        folders[folder.name.removeprefix(PREFIX)] = folder
+    if not (code := closest(variety, folders)):
+        return None
+    try:
+        return read_package(folders[code])
+    except PackageError as error:
+        raise store.damaged(folders[code], error) from error
 
 
 def install(host: Host, archive: Path) -> Package:
-    """Unpack an .argosmodel into GEOTK_HOME, in place of any package for its language."""
-    host.home.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unpacking.", dir=host.home) as scratch:
-        try:
-            package = read_package(_unpack(archive, Path(scratch)))
-        except PackageError as error:
-            raise PackageError(f"{archive.name} is not a usable Argos package: {error}") from error
-        target = host.home / (PREFIX + package.code)
-        with store.locked(target), replacing(target) as draft:
-            package.folder.rename(draft)
+    """Unpack an .argosmodel into GEOTK_HOME, in place of any package with its code."""
+    with _opened(archive) as (packed, metadata):
+        code, _ = _code_and_prefix(packed.read(str(metadata)))
+    target = host.home / (PREFIX + code)
+    with store.locked(target), replacing(target) as draft:
+        unpack(archive, draft)
     return read_package(target)
 
 
-def _unpack(archive: Path, scratch: Path) -> Path:
+def unpack(archive: Path, folder: Path) -> None:
+    """Whatever else the archive holds is left beside the new folder."""
+    with _opened(archive) as (packed, metadata):
+        scratch = folder.with_name("unpacked")
+        packed.extractall(scratch)
+        read_package(scratch / metadata.parent).folder.rename(folder)
+
+
+@contextmanager
+def _opened(archive: Path) -> Iterator[tuple[zipfile.ZipFile, PurePosixPath]]:
+    """An archive that is safe to unpack, and the path of its metadata.json."""
     try:
         with zipfile.ZipFile(archive) as packed:
             paths = [PurePosixPath(name) for name in packed.namelist()]
@@ -105,80 +119,10 @@ def _unpack(archive: Path, scratch: Path) -> Path:
                 raise PackageError("it has files that point outside its folder")
             if sum(member.file_size for member in packed.infolist()) > _MAX_UNPACKED_BYTES:
                 raise PackageError("it unpacks to more than 8 GB")
-            packed.extractall(scratch / "package")
-    except PackageError, OSError:
+            if not (found := [path for path in paths if path.name == "metadata.json"]):
+                raise PackageError("it has no metadata.json")
+            yield packed, min(found, key=lambda path: len(path.parts))
+    except OSError:
         raise
     except Exception as error:  # zipfile passes on each decompressor's own errors.
-        raise PackageError(f"it is not a sound zip file ({error})") from error
-    folders = [path.parent for path in paths if path.name == "metadata.json"]
-    return scratch / "package" / min(folders, key=lambda path: len(path.parts), default="")
-
-
-def fetch(host: Host, code: str) -> Package:
-    """Download and install the index's package for a language, unless another job just has."""
-    import httpx
-
-    store.require_online(host, PREFIX + code)
-    index = _index(host.account("argos").url or _INDEX)
-    if isinstance(index, str):
-        raise PackageError(index)
-    offers = [
-        offer for offer in index if code in (offer["from_code"], language_code(offer["from_code"]))
-    ]
-    if not offers:
-        raise PackageError(f"the Argos index has no package from {code} into English")
-    offer = min(offers, key=lambda offer: offer["from_code"] != code)
-    name, fault = PREFIX + offer["from_code"], "the index gives no HTTP link"
-    with store.locked(host.home / f"{name}.download"):
-        if (host.home / name).exists():
-            return read_package(host.home / name)
-        for link in (link for link in offer["links"] if link.startswith("http")):
-            log.info("fetching %s (once)", name)
-            with tempfile.TemporaryDirectory(prefix=".download.", dir=host.home) as scratch:
-                archive = Path(scratch, f"{name}.argosmodel")
-                try:
-                    _download(link, archive)
-                    return install(host, archive)
-                except (httpx.HTTPError, PackageError) as error:
-                    fault = str(error).partition("\n")[0]
-    raise PackageError(f"could not fetch {name}: {fault}")
-
-
-def _download(url: str, target: Path) -> None:
-    import httpx
-    from tqdm import tqdm
-
-    hidden = None if log.isEnabledFor(logging.INFO) else True  # None: shown on a terminal alone.
-    timeout = httpx.Timeout(60, connect=4)
-    with httpx.stream("GET", url, follow_redirects=True, timeout=timeout) as reply:
-        size = int(reply.raise_for_status().headers.get("content-length", 0)) or None
-        with (
-            target.open("wb") as file,
-            tqdm(total=size, unit="B", unit_scale=True, disable=hidden) as bar,
-        ):
-            for block in reply.iter_bytes():
-                bar.update(file.write(block))
-
-
-@cache
-def _index(base: str) -> list[Any] | str:
-    """The packages into English, or why there are none; asked once, so a dead host costs once."""
-    import httpx
-
-    url = base if base.endswith(".json") else f"{base.rstrip('/')}/index.json"
-    try:
-        reply = httpx.get(url, follow_redirects=True, timeout=4).raise_for_status()
-        return [
-            {"from_code": offer["from_code"], "links": list(map(str, offer["links"]))}
-            for offer in reply.json()
-            if offer.get("to_code") == "en" and _CODE.fullmatch(offer["from_code"])
-        ]
-    except (
-        httpx.HTTPError,
-        httpx.InvalidURL,
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-    ) as error:
-        return f"the Argos index cannot be read ({str(error).partition(chr(10))[0]})"
+        raise PackageError(f"{archive.name} is not a usable Argos package: {error}") from error

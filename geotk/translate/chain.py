@@ -9,8 +9,9 @@ from typing import Self
 from geotk.models.language_id import languages_of
 from geotk.records import Outcome, Record, Unfinished
 from geotk.storage.cache import Cache
-from geotk.text.language_codes import UNDETERMINED
+from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.spans import as_rows, from_rows
+from geotk.text.varieties import fullest_tag, variety_of
 from geotk.translate import engines
 from geotk.translate.argos_packages import LANGUAGES
 from geotk.translate.local import LocalTranslator, has_words
@@ -29,6 +30,7 @@ class Chain:
     use_cache: bool = True
     _engines: dict[str, Translator] = field(default_factory=dict)
     _scopes: dict[tuple[str, str], str | Untranslatable] = field(default_factory=dict)
+    _has_suggested: bool = False
 
     @classmethod
     def of(
@@ -49,7 +51,10 @@ class Chain:
 
     def _texts(self, records: list[Record]) -> list[tuple[str, str]]:
         langs = languages_of(self.settings.host, records)
-        return [(record["text"], lang) for record, lang in zip(records, langs, strict=True)]
+        return [(r["text"], fullest_tag(r, lang)) for r, lang in zip(records, langs, strict=True)]
+
+    def _engines_for(self, variety: str) -> list[str]:
+        return self.plan.get(language_code(variety), self.plan[None])
 
     def annotate(self, records: list[Record]) -> list[Outcome]:
         """The `translate` command's work on a batch."""
@@ -71,14 +76,15 @@ class Chain:
         return outcomes
 
     def translate(self, texts: Sequence[tuple[str, str]]) -> list[Translation | str]:
-        """For each text and its language, the translation or the reason there is none."""
+        """For each text and its language tag, the translation or the reason there is none."""
+        texts = _with_varieties(texts)
         done = {lang: self._translate(group, lang) for lang, group in _foreign(texts).items()}
         return [done.get(lang, {}).get(text, Translation(text, COPY)) for text, lang in texts]
 
     def _translate(self, texts: list[str], lang: str) -> dict[str, Translation | str]:
         results: dict[str, Translation | str] = {}
         faults: dict[str, list[str]] = defaultdict(list)
-        for name in self.plan.get(lang, self.plan[None]):
+        for name in self._engines_for(lang):
             if not (texts := [text for text in texts if text not in results]):
                 break
             for text, result in self._by_engine(name, texts, lang).items():
@@ -123,7 +129,7 @@ class Chain:
         if (name, lang) not in self._scopes:
             engine = self._engine(name)
             # With a model for the language already here, no connection is opened to find a better.
-            rivals = map(self._engine, self.plan.get(lang, self.plan[None]))
+            rivals = map(self._engine, self._engines_for(lang))
             is_served = any(isinstance(r, LocalTranslator) and r.has_model(lang) for r in rivals)
             may_fetch = self.settings.may_fetch and not is_served
             try:
@@ -139,10 +145,10 @@ class Chain:
         counts: dict[str | None, Counter[str]] = defaultdict(Counter)
         seen: set[int] = set()
         for records in batches:
-            for lang, group in _foreign(self._texts(records)).items():
+            for lang, group in _foreign(_with_varieties(self._texts(records))).items():
                 group = [text for text in group if hash((text, lang)) not in seen]
                 seen.update(hash((text, lang)) for text in group)
-                plan = self.plan.get(lang, self.plan[None])
+                plan = self._engines_for(lang)
                 name = next((n for n in plan if isinstance(self._scope(n, lang), str)), None)
                 if name and self.use_cache:
                     cached = self._cache.get(str(self._scope(name, lang)), group)
@@ -157,10 +163,18 @@ class Chain:
         return [{"engine": name} | {f: found[f] for f in fields} for name, found in counts.items()]
 
     def suggest_model(self, lang: str) -> None:
-        if lang in LANGUAGES and "argos" in self.plan.get(lang, self.plan[None]):
+        """Said once in a run, whatever the languages."""
+        if not self._has_suggested and lang in LANGUAGES and "argos" in self._engines_for(lang):
+            self._has_suggested = True
             log.info(
-                "%s takes the direct route; `geotk models pull %s` adds the bridge", lang, lang
+                "languages with no translation model, such as %s, take the direct route; "
+                "`geotk models routes` shows how to add the bridge",
+                lang,
             )
+
+
+def _with_varieties(texts: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(text, variety_of(text, tag)) for text, tag in texts]
 
 
 def _foreign(texts: Sequence[tuple[str, str]]) -> dict[str, list[str]]:

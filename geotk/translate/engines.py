@@ -1,20 +1,20 @@
 """The table of engines, and the user's choice among them."""
 
 from collections.abc import Sequence
-from importlib import import_module
+from pkgutil import resolve_name
 
 from geotk.errors import UsageError
 from geotk.text.language_codes import language_code
 from geotk.translate.translator import EngineSettings, Translator
 
-# Each engine's class, in the module of its name, which is imported only when it is used.
+# Each engine's class, which is imported only when it is used.
 ENGINES = {
-    "argos": "Argos",
-    "hub": "Hub",
-    "google": "Google",
-    "microsoft": "Microsoft",
-    "libretranslate": "LibreTranslate",
-    "apertium": "Apertium",
+    "argos": "argos:Argos",
+    "hub": "hub:Hub",
+    "google": "services.google:Google",
+    "microsoft": "services.microsoft:Microsoft",
+    "libretranslate": "services.libretranslate:LibreTranslate",
+    "apertium": "apertium:Apertium",
 }
 LOCAL = ("argos", "hub", "apertium")
 
@@ -22,7 +22,7 @@ type Plan = dict[str | None, list[str]]
 
 
 def create(name: str, settings: EngineSettings) -> Translator:
-    engine: Translator = getattr(import_module(f"geotk.translate.{name}"), ENGINES[name])(settings)
+    engine: Translator = resolve_name(f"geotk.translate.{ENGINES[name]}")(settings)
     return engine
 
 

@@ -11,7 +11,8 @@ from geotk.errors import FetchError, GeotkError
 from geotk.models import store
 from geotk.models.host import Host
 from geotk.models.pretrained import folder_name
-from geotk.translate.decoding import Decoder
+from geotk.text.language_codes import language_code
+from geotk.translate.decoding import POSITIONS, Decoder, describe
 from geotk.translate.local import LocalTranslator
 from geotk.translate.translator import EngineSettings, Untranslatable
 
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 FALLBACK_MODEL = "google/flan-t5-base"
 # The languages in which FALLBACK_MODEL was measured to translate; see docs/benchmarks.md.
 FALLBACK_LANGUAGES = frozenset({"de", "es", "fr", "pt"})
+_COMPUTE_TYPE = "int8_float32"  # On a GPU, plain int8 has float16 beside it, and T5 overflows that.
 _PIECES = {"marian": "source.spm", "t5": "spiece.model"}
 
 
@@ -33,8 +35,8 @@ class Hub(LocalTranslator):
     def has_model(self, lang: str) -> bool:
         return bool(_stored(self._settings.host, self._models(lang)))
 
-    def _models(self, lang: str) -> list[str]:
-        chosen = self._settings.hub_model
+    def _models(self, variety: str) -> list[str]:
+        chosen, lang = self._settings.hub_model, language_code(variety)
         fallback = [FALLBACK_MODEL] if lang in FALLBACK_LANGUAGES else []
         return [chosen] if chosen else [f"Helsinki-NLP/opus-mt-{lang}-en", *fallback]
 
@@ -47,8 +49,9 @@ class Hub(LocalTranslator):
                 faults.append(f"{model} is not installed (geotk models pull {model})")
                 continue
             try:
-                self._folders[lang] = pull(host, model)
-                return f"{stored_name(model)} beam {self._settings.beam}"
+                folder = self._folders[lang] = pull(host, model)
+                with store.loading(folder):
+                    return describe(folder / "model", _COMPUTE_TYPE, self._settings.beam)
             except FetchError as error:
                 faults.append(str(error))
         raise Untranslatable(faults[-1])
@@ -57,14 +60,13 @@ class Hub(LocalTranslator):
         family, source, decoder = _load(
             self._settings.host, self._folders[lang], self._settings.beam
         )
+        task = []
         if family == "t5":
             from babel import Locale
 
-            language = Locale("en").languages.get(lang, lang)
-            sentences = [f"translate {language} to English: {sentence}" for sentence in sentences]
-        outputs = decoder.decode(
-            [[*source.encode(text, out_type=str), "</s>"] for text in sentences]
-        )
+            language = Locale("en").languages.get(language_code(lang), lang)
+            task = source.encode(f"translate {language} to English:", out_type=str)
+        outputs = decoder.decode(source.encode(sentences, out_type=str), task, ["</s>"])
         return ["".join(output).replace("▁", " ").replace("<unk>", "") for output in outputs]
 
 
@@ -103,13 +105,16 @@ def _convert(source: Path, target: Path) -> None:
 
     log.info("converting the model to int8 (once)")
     try:
-        family = convert_translator(source, target / "model")["model_type"]
+        config = convert_translator(source, target / "model")
+        family = config["model_type"]
         shutil.copyfile(source / _PIECES[family], target / "source.spm")
     except KeyError as error:
         raise GeotkError(f"could not convert the translation model: {error} is missing") from error
     except Exception as error:  # A damaged file raises errors of every class.
         raise GeotkError(f"could not convert the translation model: {error}") from error
     (target / "family").write_text(family)
+    if positions := config.get("max_position_embeddings"):
+        (target / "positions").write_text(str(positions))
 
 
 @cache
@@ -118,4 +123,7 @@ def _load(host: Host, folder: Path, beam: int) -> tuple[str, Any, Decoder]:
 
     with store.loading(folder):
         pieces = SentencePieceProcessor(model_file=str(folder / "source.spm"))
-        return (folder / "family").read_text(), pieces, Decoder(host, folder / "model", beam, 1.0)
+        stated = folder / "positions"
+        positions = int(stated.read_text()) if stated.exists() else POSITIONS
+        decoder = Decoder(host, folder / "model", _COMPUTE_TYPE, beam=beam, positions=positions)
+        return (folder / "family").read_text(), pieces, decoder

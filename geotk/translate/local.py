@@ -9,6 +9,7 @@ from functools import cache
 import regex
 
 from geotk.text.addresses import EMAIL, HANDLE, URL
+from geotk.text.language_codes import language_code
 from geotk.text.sentences import split_sentences, without_surrogates
 from geotk.text.spelling import is_unspaced
 from geotk.translate.translator import Translation, Untranslatable
@@ -35,7 +36,8 @@ class _Sentence:
     def rebuilt(self, translated: str) -> str:
         lost = []
         for token in self.inner:
-            bare = rf"(?<![\w@#]){re.escape(token[1:])}(?!\w)"
+            name = re.escape(token[1:]).replace("_", "[_ ]")  # Argos turns _ into a space.
+            bare = rf"(?<![\w@#]){name}(?!\w)"
             if token[0] in "@#＠" and (found := re.search(bare, translated, re.IGNORECASE)):
                 translated = translated[: found.start()] + token + translated[found.end() :]
             else:
@@ -82,13 +84,14 @@ def _parts(text: str, lang: str) -> Iterator[str | _Sentence]:
 
 
 @cache
-def _country_names(lang: str) -> dict[str, str]:
+def _country_names(variety: str) -> dict[str, str]:
     """A country's name alone gives a model too little to go on, and CLDR has it right."""
     from babel import Locale, localedata
 
-    if not localedata.exists(lang):
+    locales = (variety.replace("-", "_"), language_code(variety) or variety)
+    if not (locale := next(filter(localedata.exists, locales), None)):
         return {}
-    english, own = dict(Locale("en").territories), dict(Locale(lang).territories)
+    english, own = dict(Locale("en").territories), dict(Locale.parse(locale).territories)
     return {
         own[code].casefold(): english[code]
         for code in own
@@ -112,7 +115,7 @@ class LocalTranslator(ABC):
     def translate(
         self, texts: Sequence[str], lang: str
     ) -> Iterator[dict[str, Translation | Untranslatable]]:
-        parts = {text: list(_parts(text, lang)) for text in texts}
+        parts = {text: list(_parts(text, language_code(lang) or lang)) for text in texts}
         plain = (p.plain for found in parts.values() for p in found if isinstance(p, _Sentence))
         english = {
             sentence: _country_names(lang).get(sentence.casefold(), "")

@@ -28,6 +28,8 @@ class EngineSettings:
 
 
 class Translator(Protocol):
+    """`lang` is a language's code, or one of its varieties, such as zh-Hant."""
+
     name: str
 
     def prepare(self, lang: str, may_fetch: bool) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from commands import sh
-from services import KEY, SERVICES, google_error, microsoft_error
+from services import KEY, POISON, SERVICES, google_error, microsoft_error
 
 from geotk.translate.engines import ENGINES
 
@@ -15,7 +15,7 @@ SPANISH = [{"text": "Vivo en Sevilla.", "lang": "es"}]
 THROTTLED = {
     "google": google_error(403, "User Rate Limit Exceeded", "userRateLimitExceeded"),
     "microsoft": (*microsoft_error(429001, "Too many requests"), {"Retry-After": 0}),
-    "libretranslate": (429, {"error": "Slowdown"}),
+    "libretranslate": (429, {"error": "Slowdown"}, {"Retry-After": 0}),
 }
 SPENT = {
     "google": google_error(403, "Daily Limit Exceeded", "dailyLimitExceeded"),
@@ -199,3 +199,90 @@ def test_a_missing_key_is_wrong_usage_and_a_damaged_cache_costs_nothing(service)
         sh("geotk translate --engine google", SPANISH).records[0]["translation"]
         == "I live in Seville."
     )
+
+
+SIMPLIFIED, TRADITIONAL, EITHER = "我们住在台湾", "我們住在臺灣", "北京"
+# A record's tag and text, then the codes of Microsoft, Google and LibreTranslate.
+CODES = [
+    ("zh", SIMPLIFIED, "zh-Hans", "zh-CN", "zh-Hans"),
+    ("zh", TRADITIONAL, "zh-Hant", "zh-TW", "zh-Hant"),
+    ("zh_TW", EITHER, "zh-Hant", "zh-TW", "zh-Hant"),
+    ("yue", "我哋住喺香港", "yue", "zh-TW", "zh-Hant"),
+    ("pt", "moro em Faro", "pt", "pt", "pt"),
+    ("pt-br", "moro em Natal", "pt", "pt", "pt-BR"),
+    ("pt-PT", "moro em Braga", "pt-pt", "pt", "pt"),
+    ("no", "bor i Oslo", "nb", "no", "nb"),
+    ("ku", "li Amedê", "kmr", "ku", None),
+    ("ku", "لە هەولێر", "ku", "ckb", None),
+    ("ckb", "لە سلێمانی", "ku", "ckb", None),
+    ("sr", "у Нишу", "sr-Cyrl", "sr", None),
+    ("sr", "u Nišu", "sr-Latn", "sr", None),
+    ("mn", "хотод", "mn-Cyrl", "mn", None),
+    ("mn", "ᠮᠣᠩᠭᠣᠯ", "mn-Mong", "mn", None),
+    ("prs", "در کابل", "prs", "fa", None),
+    ("tl", "sa Maynila", "fil", "tl", None),
+    ("lg", "e Kampala", "lug", "lg", None),
+    ("kok", "गोंयांत", "gom", "kok", None),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "column"), [("microsoft", 2), ("google", 3), ("libretranslate", 4)]
+)
+@pytest.mark.parametrize("before", ["", "geotk split-lang |"])
+def test_each_service_gets_its_own_code_for_a_variety(service, name, column, before):
+    server = service(name)
+    rows = [row for row in CODES if row[column]]
+    records = [{"text": f"{row[1]} {700 + n}", "lang": row[0]} for n, row in enumerate(rows)]
+    sh(f"{before} geotk translate --engine {name}", records)
+    sent = {
+        int(number) - 700: request.query.get("from") or request.body["source"]
+        for request in server.requests
+        for number in re.findall(r"\b7\d\d\b", str(request.body))
+    }
+    assert sent == {n: row[column] for n, row in enumerate(rows)}
+
+
+def test_a_text_that_libretranslate_fails_on_costs_no_other(service):
+    service("libretranslate")
+    texts = [POISON.join("ab") if n == 3 else f"casa {n}" for n in range(200)]
+    records = [{"text": text, "lang": "es"} for text in texts]
+    found = sh("geotk translate --engine libretranslate", records, status=3).records
+    assert [n for n, record in enumerate(found) if record["translation"] is None] == [3]
+    assert "HTTP 500" in found[3]["translation_error"]
+
+
+def test_libretranslate_gets_fewer_texts_where_it_meters_them(service):
+    server = service("libretranslate")
+    server.answer = lambda request: (
+        THROTTLED["libretranslate"]
+        if request.body and len(request.body["q"]) > 4
+        else SERVICES["libretranslate"](request)
+    )
+    sh(
+        "geotk translate --engine libretranslate",
+        [{"text": f"casa {n}", "lang": "es"} for n in range(8)],
+    )
+    assert [len(request.body["q"]) for request in server.requests[1:]] == [8, 8, 4, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("@ana vivo en casa", "@ana I live in house"),
+        ("VIVO EN CASA #HOY", "I live in house #HOY"),
+        ("Vivo https://example.com/?a=1&copy=2", "I live https://example.com/?a=1&copy=2"),
+    ],
+)
+def test_libretranslate_s_own_changes_to_the_output_are_kept_out(service, text, english):
+    service("libretranslate")
+    done = sh("geotk translate --engine libretranslate", [{"text": text, "lang": "es"}])
+    assert done.records[0]["translation"] == english
+
+
+def test_google_s_tags_may_be_repeated_lost_or_reordered(service):
+    marked = '<span id="2">Seville</span> is <span id="0">where</span> <span id="0">it&#39;s</span>'
+    service("google").faults = [(200, {"data": {"translations": [{"translatedText": marked}]}})]
+    (record,) = sh("geotk translate --engine google", SPANISH).records
+    assert record["translation"] == "Seville is where it's"
+    assert record["alignment"] == [[8, 15, 0, 7], [0, 4, 11, 16], [0, 4, 17, 21]]

@@ -5,14 +5,19 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from argos_package import pack
 from commands import sh, texts_of
 from marian_model import build_marian
+from sentencepiece import SentencePieceProcessor
 from servers import serving
 
 from geotk.library.environment import this_host
-from geotk.translate import argos_packages
+from geotk.models.convert.translation import convert_translator
+from geotk.storage.cache import Cache
+from geotk.translate import argos, argos_packages
 from geotk.translate.argos import Argos
-from geotk.translate.decoding import Decoder, _looped
+from geotk.translate.chain import Chain
+from geotk.translate.decoding import Decoder
 from geotk.translate.translator import EngineSettings
 
 TASK = "translate English to German: "
@@ -79,6 +84,7 @@ def test_a_package_is_fetched_from_the_index_once_and_can_be_removed(argosmodel)
         for _ in range(2):
             assert "Wetter" in sh("geotk translate", record, **index).records[0]["translation"]
         assert len(server.requests) == 3
+        assert {request.headers["user-agent"] for request in server.requests} == {"ArgosTranslate"}
         assert "argos-eo" not in sh("geotk models remove eo && geotk models list").out
         assert "argos-eo" in sh("geotk models pull eo && geotk models list", **index).out
         assert "no package from fi" in sh("geotk models pull fi", status=1, **index).err
@@ -119,15 +125,13 @@ def test_a_stranger_s_package_installs_nothing(metadata, extra, cause):
 
 
 def test_a_looping_output_is_retried(argosmodel):
-    from sentencepiece import SentencePieceProcessor
-
     folder = argos_packages.install(this_host(), argosmodel).folder
     pieces = SentencePieceProcessor(model_file=str(folder / "sentencepiece.model"))
     sources = pieces.encode(
         ["geschlossen", "Mira", "casa", "hola amigo", "ja", "Sevilla"], out_type=str
     )
-    decoder = Decoder(this_host(), folder / "model", 4, 0.2)
-    assert any(map(_looped, sources, decoder._run(sources), strict=False))
+    decoder = Decoder(this_host(), folder / "model", "default", beam=4, length_penalty=0.2)
+    assert any(map(decoder._looped, sources, decoder._run(sources), strict=False))
     for output in decoder.decode(sources):
         words = pieces.decode(output).split()
         assert len(words) == len(set(words))
@@ -156,3 +160,90 @@ def test_a_marian_folder_is_converted_and_run(t5_small):
         "geotk translate --hub-model marian", [{"text": "la casa", "lang": "es"}]
     ).records
     assert (record["translation"], record["translator"]) == ("house", "hub")
+
+
+@pytest.mark.parametrize("positions", [64, 512])
+def test_marian_is_never_run_past_its_positions(t5_small, positions):
+    """The model would go on for ever, and each ligature is many tokens."""
+    build_marian(t5_small, Path("marian"), stops=False, positions=positions)
+    records = [{"text": text, "lang": "es"} for text in ("ﷺ " * 150, "la casa " * 55)]
+    found = sh("geotk translate --beam 1 --hub-model marian", records).records
+    assert all("house" in record["translation"] for record in found)
+
+
+def test_a_sentence_past_the_model_s_positions_is_translated_whole(argosmodel):
+    folder = argos_packages.install(this_host(), argosmodel).folder
+    pieces = SentencePieceProcessor(model_file=str(folder / "sentencepiece.model"))
+    decoder = Decoder(this_host(), folder / "model", "default", beam=1, positions=32)
+    sentence = "We live in Berlin, our parents live in Hamburg, and my brother works in Dresden."
+    (output,) = decoder.decode(
+        [pieces.encode(sentence, out_type=str)], pieces.encode(TASK, out_type=str)
+    )
+    assert all(city in pieces.decode(output) for city in ("Berlin", "Hamburg", "Dresden"))
+
+
+@pytest.fixture
+def tiny_package(t5_small, tmp_path):
+    """Makes an .argosmodel with a code, whose model answers with that code. It is in float32."""
+
+    def make(code):
+        source = build_marian(t5_small, tmp_path / f"source-{code}", word=code)
+        convert_translator(source, tmp_path / code / "model", quantization="float32")
+        return pack(tmp_path / code, source / "source.spm", code)
+
+    return make
+
+
+def test_a_package_runs_in_the_type_that_it_was_saved_in(tiny_package):
+    package = argos_packages.install(this_host(), tiny_package("es"))
+    _, decoder = argos._load(this_host(), package, 4)
+    assert decoder._model.compute_type == "float32"
+
+
+def test_output_cached_under_int8_is_not_served(tiny_package):
+    folder = argos_packages.install(this_host(), tiny_package("es")).folder
+    model = (folder / "model/model.bin").stat()
+    older_scope = f"argos es {folder} {model.st_size} {model.st_mtime_ns} beam 4"
+    Cache(this_host().home, "translations").put(older_scope, {"la casa": ["mainstre mainstre", []]})
+    assert (
+        sh("geotk translate", [{"text": "la casa", "lang": "es"}]).records[0]["translation"] == "es"
+    )
+
+
+def test_each_variety_gets_its_own_package_or_else_its_language_s(tiny_package):
+    packages = {
+        f"/{code}": tiny_package(code).read_bytes() for code in ("zh", "zt", "pt", "pb", "nb")
+    }
+
+    def answer(request):
+        index = [{"from_code": p[1:], "to_code": "en", "links": [server.url + p]} for p in packages]
+        return 200, packages.get(request.path, index)
+
+    def translate(options=""):
+        texts = [("zh", "我们"), ("zh", "我們"), ("pt", "casa"), ("pt-BR", "casa"), ("no", "hus")]
+        records = [{"lang": lang, "text": text} for lang, text in texts]
+        done = sh(f"geotk translate {options}", records, ARGOS_PACKAGE_INDEX=server.url)
+        return [record["translation"] for record in done.records]
+
+    with serving(answer) as server:
+        sh("geotk models pull zh pt no", ARGOS_PACKAGE_INDEX=server.url)
+        assert translate("--offline") == ["zh", "zh", "pt", "pt", "nb"]
+        assert translate() == ["zh", "zt", "pt", "pb", "nb"]
+
+
+def test_a_download_that_fails_or_breaks_off_is_tried_again(tiny_package):
+    whole = tiny_package("es").read_bytes()
+    with serving(lambda _: (200, whole)) as server:
+        index = [{"from_code": "es", "to_code": "en", "links": [f"{server.url}/es"]}]
+        cut = (200, whole[:100], {"Content-Length": len(whole)})
+        server.faults = [(503, b""), (200, index), (502, b""), cut]
+        sh("geotk models pull es", ARGOS_PACKAGE_INDEX=server.url)
+    assert argos_packages.installed(this_host(), "es") and len(server.requests) == 5
+
+
+def test_the_notice_about_routes_is_one_line_for_a_run(caplog):
+    chain = Chain.of((), ["argos"], EngineSettings(this_host()), cache=False)
+    with caplog.at_level("INFO", logger="geotk"):
+        for lang in ("yo", "es", "de", "es"):
+            chain.suggest_model(lang)
+    assert len(caplog.messages) == 1 and "such as es" in caplog.text

@@ -24,7 +24,7 @@ _ACTIVATIONS = {
 }
 
 
-def convert_translator(source: Path, target: Path) -> Config:
+def convert_translator(source: Path, target: Path, quantization: str = "int8") -> Config:
     """Write the model to the new folder `target`, and return the checkpoint's configuration."""
     config: Config = json.loads((source / "config.json").read_bytes())
     if (family := config.get("model_type")) not in _FAMILIES:
@@ -33,7 +33,7 @@ def convert_translator(source: Path, target: Path) -> Config:
     model.register_source_vocabulary(vocabulary)
     model.register_target_vocabulary(vocabulary)
     model.validate()
-    model.optimize(quantization="int8")
+    model.optimize(quantization=quantization)
     target.mkdir(parents=True)
     model.save(str(target))
     return config

@@ -10,7 +10,7 @@ import httpx
 from geotk.errors import GeotkError
 from geotk.text.spans import Link, Span
 from geotk.text.words import split_words
-from geotk.translate.service import BadLanguage, BadRequest, Busy, Service, quota_spent
+from geotk.translate.services.service import BadLanguage, BadRequest, Busy, Service, quota_spent
 from geotk.translate.translator import Translation
 
 
@@ -20,7 +20,7 @@ class Google(Service):
     max_items = 128
     max_chars = 25_000  # Markup included; within the 100 KB limit at up to 4 bytes a character.
     max_text_chars = 1_500
-    codes: ClassVar = {"zh": "zh-CN"}
+    codes: ClassVar = {"zh": "zh-CN", "zh-Hant": "zh-TW", "yue": "zh-TW", "ku-Arab": "ckb"}
 
     def billable(self, text: str) -> int:
         return len(_tagged(text))

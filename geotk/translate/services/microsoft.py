@@ -7,7 +7,7 @@ import httpx
 
 from geotk.errors import GeotkError
 from geotk.text.spans import Link, Span
-from geotk.translate.service import BadLanguage, BadRequest, Service, quota_spent
+from geotk.translate.services.service import BadLanguage, BadRequest, Service, quota_spent
 from geotk.translate.translator import Translation
 
 _BAD_LANGUAGE_CODES = (400019, 400023, 400035, 400036)
@@ -19,14 +19,34 @@ class Microsoft(Service):
     max_items = 1000
     max_chars = 10_000  # The limit is 50,000, but the free tier meters 33,300 a minute.
     max_text_chars = 5_000
-    codes: ClassVar = {"zh": "zh-Hans", "no": "nb", "tl": "fil", "mn": "mn-Cyrl"}
+    codes: ClassVar = {
+        "zh": "zh-Hans",
+        "zh-Hant": "zh-Hant",
+        "yue": "yue",
+        "sr-Cyrl": "sr-Cyrl",
+        "sr-Latn": "sr-Latn",
+        "mn": "mn-Cyrl",
+        "mn-Mong": "mn-Mong",
+        "ku-Latn": "kmr",
+        "ku-Arab": "ku",
+        "ckb": "ku",
+        "pt-PT": "pt-pt",
+        "prs": "prs",
+        "no": "nb",
+        "tl": "fil",
+        "lg": "lug",
+        "ny": "nya",
+        "rn": "run",
+        "kok": "gom",
+        "hmn": "mww",
+    }
 
     def billable(self, text: str) -> int:
         return len(_code_points(text))
 
     def request(self, texts: list[str], lang: str | None) -> httpx.Request:
         params = {"api-version": "3.0", "to": "en", "includeAlignment": "true"}
-        if lang and lang != "sr":  # Serbian has a code for each script, which the service can tell.
+        if lang:
             params["from"] = lang
         headers = {
             "Content-Type": "application/json; charset=UTF-8",

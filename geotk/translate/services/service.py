@@ -1,25 +1,27 @@
 """What the HTTP engines share: batches within limits, concurrent requests and back-off."""
 
-import random
-import time
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
 import httpx
 
 from geotk.errors import GeotkError, UsageError
-from geotk.text.language_codes import UNDETERMINED
+from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.sentences import cap_length, without_surrogates
 from geotk.text.spans import Link, Span
+from geotk.translate import retrying
 from geotk.translate.translator import EngineSettings, Translation, Untranslatable
 
 _CONCURRENT_REQUESTS = 4
 _ATTEMPTS = 9  # With waits doubling from a quarter of a second, this outlasts a per-minute limit.
 _CONNECT_ATTEMPTS = 3
-_FIRST_WAIT_S, _LONGEST_WAIT_S = 0.25, 90.0
+_LONGEST_WAIT_S = 90.0
 
 type Result = Translation | Untranslatable
 
@@ -28,8 +30,17 @@ class Refusal(Exception):
     """A reply that is not a translation."""
 
 
+@dataclass
 class Busy(Refusal):
-    """Worth another try after a wait."""
+    """Worth another try after a wait: the one given, or else one that doubles each time."""
+
+    cause: str
+    wait_s: float | None = None
+    tries: int = _ATTEMPTS
+    fewer_may_pass: bool = False
+
+    def __str__(self) -> str:
+        return self.cause
 
 
 class BadRequest(Refusal):
@@ -47,7 +58,7 @@ class Service(ABC):
     max_items: int
     max_chars: int
     max_text_chars: int
-    codes: ClassVar[dict[str, str]] = {}
+    codes: ClassVar[dict[str, str]] = {}  # Where the service's differ from geotk's.
 
     def __init__(self, settings: EngineSettings) -> None:
         self._variable = f"GEOTK_{self.name.upper()}"
@@ -58,6 +69,8 @@ class Service(ABC):
         self._down: Untranslatable | None = None
         self._stopped: GeotkError | None = None
         self._refused_languages: dict[str, Untranslatable] = {}
+        self._is_rationed = False
+        self._one_at_a_time = threading.Lock()
 
     @abstractmethod
     def request(self, texts: list[str], lang: str | None) -> httpx.Request:
@@ -69,6 +82,13 @@ class Service(ABC):
     @abstractmethod
     def refusal(self, status: int, reply: Any) -> Exception:
         """What an error reply means. A GeotkError stops the run."""
+
+    def server_fault(self, status: int, wait_s: float | None) -> Exception:
+        """What HTTP 408, 429 or 5xx means. `wait_s` is from Retry-After."""
+        return Busy(f"the service kept answering HTTP {status}", wait_s)
+
+    def code(self, variety: str) -> str:
+        return self.codes.get(variety) or language_code(variety) or variety
 
     def billable(self, text: str) -> int:
         return len(text)
@@ -128,49 +148,57 @@ class Service(ABC):
         return self.max_items
 
     def _batch(self, texts: list[str], lang: str) -> dict[str, Result]:
-        if self._stopped:
-            return {}
-        if fault := self._down or self._refused_languages.get(lang):
-            return dict.fromkeys(texts, fault)
         try:
-            return dict(zip(texts, self._send(texts, lang), strict=True))
+            with self._one_at_a_time if self._is_rationed else nullcontext():
+                if self._stopped:
+                    return {}
+                if fault := self._down or self._refused_languages.get(lang):
+                    return dict.fromkeys(texts, fault)
+                return dict(zip(texts, self._send(texts, lang), strict=True))
         except BadRequest as error:
             if len(texts) > 1:
-                half = len(texts) // 2
-                return self._batch(texts[:half], lang) | self._batch(texts[half:], lang)
+                return self._in_halves(texts, lang)
             fault = Untranslatable(self._redacted(error))
         except BadLanguage as error:
             fault = self._refused_languages[lang] = Untranslatable(self._redacted(error))
         except Busy as error:
+            if error.fewer_may_pass and len(texts) > 1:
+                return self._in_halves(texts, lang)
             fault = self._down = Untranslatable(self._redacted(error))
         except GeotkError as error:
             self._stopped = GeotkError(f"{self.name}: {self._redacted(error)}")
             return {}
         return dict.fromkeys(texts, fault)
 
-    def _send(self, texts: list[str], lang: str) -> list[Translation]:
-        request = self.request(texts, None if lang == UNDETERMINED else self.codes.get(lang, lang))
-        attempt = 0
-        while True:
-            attempt += 1
-            wait = _FIRST_WAIT_S * 2 ** (attempt - 1) * random.uniform(1, 1.25)
-            try:
-                response = self._client.send(request)
-                if (asked := response.headers.get("Retry-After", "")).isdecimal():
-                    wait = float(asked)
-                return self._read(texts, response)
-            except httpx.HTTPError as error:
-                if attempt >= _CONNECT_ATTEMPTS:
-                    raise Busy(f"{request.url.host} cannot be reached ({error})") from None
-            except Busy:
-                if attempt >= _ATTEMPTS or self._stopped or self._down:
-                    raise
-            time.sleep(min(wait, _LONGEST_WAIT_S))
+    def _in_halves(self, texts: list[str], lang: str) -> dict[str, Result]:
+        half = len(texts) // 2
+        return self._batch(texts[:half], lang) | self._batch(texts[half:], lang)
 
-    def _read(self, texts: list[str], response: httpx.Response) -> list[Translation]:
-        status = response.status_code
-        if status in (408, 429) or status >= 500:
-            raise Busy(f"the service kept answering HTTP {status}")
+    def _send(self, texts: list[str], lang: str) -> list[Translation]:
+        request = self.request(texts, None if lang == UNDETERMINED else self.code(lang))
+
+        def judge(error: BaseException) -> bool | float:
+            if not isinstance(error, Busy) or self._stopped or self._down:
+                return False
+            self._is_rationed |= error.fewer_may_pass
+            if attempt.num >= error.tries:
+                return False
+            return True if error.wait_s is None else min(error.wait_s, _LONGEST_WAIT_S)
+
+        for attempt in retrying.attempts(_ATTEMPTS, judge):
+            with attempt:
+                translations = self._ask(request, texts)
+        return translations
+
+    def _ask(self, request: httpx.Request, texts: list[str]) -> list[Translation]:
+        try:
+            response = self._client.send(request)
+        except httpx.HTTPError as error:
+            cause = f"{request.url.host} cannot be reached ({error})"
+            raise Busy(cause, tries=_CONNECT_ATTEMPTS) from None
+        if retrying.is_passing(status := response.status_code):
+            asked = response.headers.get("Retry-After", "")
+            raise self.server_fault(status, float(asked) if asked.isdecimal() else None)
         try:
             if not response.is_success:
                 raise self.refusal(status, response.json())

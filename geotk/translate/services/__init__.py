@@ -1,0 +1,1 @@
+"""The engines that are reached over HTTP."""
