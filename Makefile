@@ -1,4 +1,5 @@
-PYTHON ?= python$(shell cat .python-version)
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 VENV ?= .venv
 PREFIX ?= /usr/local
 SHARED ?= ../shared/data
@@ -88,10 +89,10 @@ $(STOCK)/.installed: pyproject.toml | $(UV)
 
 # pip cannot leave a dependency's dependency out, so uv installs. It gets an environment of its own.
 $(UV):
-	@$(PYTHON) -c '' 2>/dev/null || { \
-	  echo "geotk needs $(PYTHON), as orjson has no build for a later Python."; \
-	  echo "Install it with your package manager, from python.org or with 'uv python install',"; \
-	  echo "or name its path: make PYTHON=/path/to/python"; exit 1; } >&2
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { \
+	  echo "geotk needs Python $(VERSION) with its venv module, as orjson has no build for a later one,"; \
+	  echo "and $(PYTHON) is not that. Install it with your package manager, from python.org or with"; \
+	  echo "'uv python install $(VERSION)', or name its path: make PYTHON=/path/to/python"; exit 1; } >&2
 	$(PYTHON) -m venv $(VENV)-uv
 	$(VENV)-uv/bin/pip install -q uv
 
