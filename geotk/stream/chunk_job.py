@@ -1,19 +1,16 @@
 """One chunk's work: parse, check, process. It runs the same in this process or a worker."""
 
-import io
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from geotk.errors import RecordError
-from geotk.records import ALIASES, Dropped, Outcome, Record, Unfinished, named_value, number_of
+from geotk.records import Dropped, Outcome, Record, Unfinished
 from geotk.stream import jsonl
 from geotk.stream.chunks import Chunk, Entry, Json
-from geotk.stream.read import twitter
-from geotk.stream.read.field_names import add_standard_names
-from geotk.stream.settings import Reading
+from geotk.stream.read.parsing import Parser, one_by_one, saved_form
+from geotk.stream.read.settings import Reading
 
 
 @dataclass
@@ -51,6 +48,7 @@ class Result[Value]:
     tally: Tally
     rejects: list[Reject]
     bytes_read: int
+    fields_found: set[str]  # The names of --field that some record had.
 
 
 @dataclass(frozen=True)
@@ -61,86 +59,60 @@ class Work[Value]:
     strict: bool
 
     def __call__(self, chunk: Chunk) -> Result[Value]:
-        tally, rejects = Tally(), list[Reject]()
-        records = self._sound_records(chunk, tally, rejects)
-        tally.rejected = len(rejects)
+        tally, rejects, parser = Tally(), list[Reject](), Parser(self.reading)
+        records = self._sound_records(chunk, parser, tally, rejects)
         tally.read = len(records) + tally.rejected + tally.dropped.total()
-        return Result(self.process(records), tally, rejects, chunk.bytes_read)
+        return Result(self.process(records), tally, rejects, chunk.bytes_read, parser.fields_found)
 
-    def _sound_records(self, chunk: Chunk, tally: Tally, rejects: list[Reject]) -> list[Record]:
+    def _sound_records(
+        self, chunk: Chunk, parser: Parser, tally: Tally, rejects: list[Reject]
+    ) -> list[Record]:
         records: list[Record] = []
         for name, entries in chunk.runs:
-            for entry in entries:
-                suspect = isinstance(entry[2], Json) and jsonl.has_long_integers(entry[1])
-                if entry[2] is Json.LINES and not suspect and (plain := self._plain(entry[1])):
+            for block in entries:
+                if plain := self._plain(block, parser):
                     records += plain
                     continue
-                for number, raw, parsed in _one_by_one(entry):
-                    try:
-                        exact = suspect and jsonl.has_long_integers(raw)
-                        found = twitter.unpack(_record(raw, parsed, exact))
-                        posts = [self._standard(item) for item in found if isinstance(item, dict)]
-                    except RecordError as error:
-                        rejects.append(Reject(f"{name}:{number}: {error}", raw))
+                for entry in one_by_one(block):
+                    sound, dropped, faults = self._sorted_out(entry, parser)
+                    records += sound
+                    for reason in dropped:
+                        tally.dropped[reason] += 1
+                    if faults:
+                        tally.rejected += len(faults)
+                        where = f"{name}:{entry[0]}" if entry[0] else name
+                        rejects.append(Reject(f"{where}: {faults[0]}", saved_form(entry, name)))
                         if self.strict:
                             return records
-                        continue
-                    records += posts
-                    if len(posts) < len(found):
-                        tally.dropped.update(i.reason for i in found if isinstance(i, Dropped))
         return records
 
-    def _plain(self, text: str) -> list[Record] | None:
-        """The records of many lines at once, if all are sound and none has to be reshaped."""
-        lines = text.removesuffix("\n").split("\n")
+    def _plain(self, block: Entry, parser: Parser) -> list[Record] | None:
+        """The records of many JSON lines at once, if all are sound and none has to be reshaped."""
+        records = parser.plain_lines(block[1]) if block[2] is Json.LINES else None
         try:
-            if self.reading.fields or _need_reshaping([jsonl.decode(lines[0])]):
-                return None
-            records = list(map(jsonl.decode, lines))
-            if _need_reshaping(records):
-                return None
-            for record in records:
+            for record in records or ():
                 self.check(record)
         except RecordError:
             return None
         return records
 
-    def _standard(self, record: Record) -> Record:
-        post = twitter.as_post(record)
-        if self.reading.fields:
-            values = {name: named_value(record, path) for name, path in self.reading.fields}
-            post.update({name: value for name, value in values.items() if value is not None})
-        if not ALIASES.keys().isdisjoint(post):
-            add_standard_names(post)
-        self.check(post)
-        return post
-
-
-def _need_reshaping(records: list[Record]) -> bool:
-    keys = set[str]().union(*records)
-    return not keys.isdisjoint(ALIASES) or twitter.may_be_among(records, keys)
-
-
-def _one_by_one(entry: Entry) -> Iterator[Entry]:
-    if entry[2] is not Json.LINES:
-        yield entry
-        return
-    for number, line in enumerate(io.StringIO(entry[1], newline="\n"), entry[0]):
-        if line.strip():
-            yield number, line, Json.VALUE
-
-
-def _record(raw: str, parsed: Record | RecordError | Json | None, exact: bool) -> Record:
-    if parsed is None or isinstance(parsed, Json):
-        return jsonl.decode(raw, exact)
-    jsonl.check_raw(raw)
-    if isinstance(parsed, RecordError):
-        raise parsed
-    for name in parsed.keys() & ("lat", "lon"):
-        with suppress(RecordError):  # Only the commands that use coordinates refuse bad ones.
-            number = number_of(parsed, name)
-            parsed[name] = number if number is None or abs(number) < 1e300 else parsed[name]
-    return parsed
+    def _sorted_out(
+        self, entry: Entry, parser: Parser
+    ) -> tuple[list[Record], list[str], list[RecordError]]:
+        """An entry's sound records, the reasons for those left out, and the faults of others."""
+        sound, dropped, faults = [], [], []
+        for found in parser.parse(entry):
+            if isinstance(found, Dropped):
+                dropped.append(found.reason)
+            elif isinstance(found, RecordError):
+                faults.append(found)
+            else:
+                try:
+                    self.check(found)
+                    sound.append(found)
+                except RecordError as error:
+                    faults.append(error)
+        return sound, dropped, faults
 
 
 def encode_outcomes(outcomes: Iterable[Outcome]) -> Written:

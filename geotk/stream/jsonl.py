@@ -2,17 +2,17 @@
 
 import json
 import math
-import re
 from typing import Any
 
 import orjson
 
 from geotk.errors import RecordError
 from geotk.records import Record
-from geotk.stream.settings import MAX_NESTING, MAX_RECORD_CHARS
+from geotk.stream.read.limits import check_size, check_text, too_deep
+from geotk.stream.read.opening import utf8_or
+from geotk.stream.read.settings import MAX_NESTING
 
 _DIGITS = bytes.maketrans(b"-123456789", b"0" * 10)
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def _finite(number: str) -> float | None:
@@ -20,44 +20,51 @@ def _finite(number: str) -> float | None:
 
 
 # NaN and Infinity are not JSON, but pandas and Python write them for missing values.
-DECODER = json.JSONDecoder(strict=False, parse_constant=_finite, parse_float=_finite)
+_DECODER = json.JSONDecoder(strict=False, parse_constant=_finite, parse_float=_finite)
 
 
-def has_long_integers(text: str) -> bool:
+def has_long_integers(raw: bytes) -> bool:
     """Whether there may be integers past 64 bits, which orjson silently reads as floats."""
-    return b"0" * 20 in text.encode("ascii", "replace").translate(_DIGITS)
+    return b"0" * 20 in raw.translate(_DIGITS)
 
 
-def check_raw(raw: str) -> None:
-    """Refuse input that is too long, or did not decode."""
-    if len(raw) > MAX_RECORD_CHARS:
-        raise RecordError(f"longer than the limit of {MAX_RECORD_CHARS // 2**20} MB for a record")
-    if not raw.isascii() and _UNDECODED.search(raw):
-        raise RecordError(
-            "has bytes that are not text in its encoding (UTF-8 by default); "
-            "give the right one, such as --encoding cp1252"
-        )
-
-
-def decode(line: str, exact: bool = False) -> Record:
-    if exact or len(line) > MAX_RECORD_CHARS:
-        value = _decode_slowly(line)
+def decode(raw: bytes | str, encoding: str | None = None) -> Record:
+    """A record in UTF-8, as every stage of a pipe writes it, or else in `encoding`."""
+    raw = raw.encode() if isinstance(raw, str) else raw
+    check_size(len(raw))
+    if has_long_integers(raw):
+        value = _decode_slowly(raw, encoding)
     else:
         try:
-            value = orjson.loads(line)
+            value = orjson.loads(raw)
         except orjson.JSONDecodeError:
-            value = _decode_slowly(line)
+            value = _decode_slowly(raw, encoding)
     if not isinstance(value, dict):
-        raise RecordError(f"a record must be a JSON object, not {line.strip():.40}")
-    if len(line) > 2 * MAX_NESTING and line.count("{") + line.count("[") > MAX_NESTING:
+        shown = utf8_or(raw, encoding).strip()
+        raise RecordError(f"a record must be a JSON object, not {shown:.40}")
+    if _may_be_too_deep(raw):
         _check_nesting(value)
     return value
 
 
-def _decode_slowly(line: str) -> Any:
-    check_raw(line)
+def decode_plain_lines(raw: bytes) -> list[Record] | None:
+    """The records of many lines at once, or None if any line needs the care of `decode`."""
+    lines = raw.removesuffix(b"\n").split(b"\n")
     try:
-        return DECODER.decode(line.removeprefix("\ufeff"))
+        check_size(len(raw))
+        records = list(map(orjson.loads, lines))
+    except orjson.JSONDecodeError, RecordError:
+        return None
+    if has_long_integers(raw) or any(map(_may_be_too_deep, lines)):
+        return None
+    return records if set(map(type, records)) == {dict} else None
+
+
+def _decode_slowly(raw: bytes, encoding: str | None) -> Any:
+    text = utf8_or(raw, encoding)
+    check_text(text)
+    try:
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise RecordError(f"not valid JSON: {error.msg} (character {error.pos + 1})") from None
     except ValueError:
@@ -66,8 +73,8 @@ def _decode_slowly(line: str) -> Any:
         raise too_deep() from None
 
 
-def too_deep() -> RecordError:
-    return RecordError(f"nested deeper than the limit of {MAX_NESTING} levels")
+def _may_be_too_deep(raw: bytes) -> bool:
+    return len(raw) > 2 * MAX_NESTING and raw.count(b"{") + raw.count(b"[") > MAX_NESTING
 
 
 def _check_nesting(value: Any) -> None:

@@ -29,13 +29,14 @@ def read_side_table[Row](
         for source in find_sources([path], reading)[0]
     ]
     rows: list[Row] = []
-    work = Work(lambda record: rows.append(parse(_tidied(record))), list, reading, strict=True)  # type: ignore[arg-type]
-    for chunk in read_chunks(sources, reading, _CHUNK_SIZE):  # type: ignore[arg-type]
-        rows.clear()
+
+    def add(record: Record) -> None:
+        filled = {name.lower(): cell for name, cell in record.items() if cell not in ("", None)}
+        rows.append(parse(filled))
+
+    work = Work(add, len, reading, strict=True)
+    for chunk in read_chunks(sources, reading, _CHUNK_SIZE):
         if rejects := work(chunk).rejects:
             raise InputError(rejects[0].message)
         yield from rows
-
-
-def _tidied(record: Record) -> Record:
-    return {name.lower(): value for name, value in record.items() if value not in ("", None)}
+        rows.clear()

@@ -1,42 +1,27 @@
-"""The files that a command reads, and their lines."""
+"""The files that a command reads."""
 
-import codecs
-import io
 import os
-import select
 import stat
 import sys
-import time
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from geotk.errors import InputError
 from geotk.storage.atomic import is_stream
-from geotk.stream.settings import MAX_RECORD_CHARS, STDIN, InputFormat, Reading
+from geotk.stream.read.detection import FORMATS, format_by_content
+from geotk.stream.read.opening import COMPRESSIONS as COMPRESSIONS
+from geotk.stream.read.opening import open_bytes, open_text
+from geotk.stream.read.settings import STDIN, InputFormat, Reading
 
-COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-_FORMATS: dict[str, InputFormat] = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "json",
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".txt": "text",
-    ".text": "text",
-    ".md": "text",
-}
-_BLOCK_BYTES = 2**16
+_TELLING_NOTHING = ("", ".xml", ".rdf")
 
 
 @dataclass(frozen=True)
 class Source:
     path: Path
-    format: InputFormat
+    format: InputFormat | None  # None leaves it to the content.
 
     @property
     def name(self) -> str:
@@ -64,138 +49,62 @@ def find_sources(
     paths: Sequence[Path], reading: Reading, written: Sequence[Path] = ()
 ) -> tuple[list[Source], int]:
     """The files to read, and the number skipped in folders: hidden, unknown or `written` ones."""
-    default: InputFormat | None = reading.format or ("text" if reading.lines else None)
     own = {path.resolve() for path in written}
     sources, skipped = [], 0
     for path in paths or [STDIN]:
         if path != STDIN and not path.exists():
             raise InputError(f"{path}: no such file or folder")
         if path == STDIN or not path.is_dir():
-            sources.append(Source(path, default or _FORMATS.get(suffix_of(path), "jsonl")))
+            sources.append(Source(path, _format(path, reading)))
             continue
-        for file in sorted(_files_under(path)):
-            known = _FORMATS.get(suffix_of(file))
-            hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
-            format = reading.format or (known and (default or known))
-            if format and not hidden and file.is_file() and file.resolve() not in own:
-                sources.append(Source(file, format))
+        for file in _files_under(path, entered=own | {path.resolve()}):
+            hidden = any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+            readable = not hidden and file.is_file() and file.resolve() not in own
+            if readable and (reading.format or _is_of_known_type(file)):
+                sources.append(Source(file, _format(file, reading)))
             else:
                 skipped += 1
     return sources, skipped
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    for parent, _, names in os.walk(folder, onerror=fail):
-        yield from (Path(parent, name) for name in names)
+def _format(path: Path, reading: Reading) -> InputFormat | None:
+    return reading.format or ("text" if reading.lines else FORMATS.get(suffix_of(path)))
 
 
-class Lines:
-    """A source's decoded lines, ends kept. Bytes that do not decode become lone surrogates.
+def _is_of_known_type(file: Path) -> bool:
+    if suffix_of(file) not in _TELLING_NOTHING:
+        return suffix_of(file) in FORMATS
+    try:
+        with open_bytes(file) as (content, _):
+            return format_by_content(content.peek()) is not None
+    except InputError:
+        return True  # Reading it will say what is wrong.
 
-    A line past MAX_RECORD_CHARS is cut just past that length, so memory stays bounded.
-    """
 
-    def __init__(
-        self, source: Source, stored: IO[bytes], encoding: str | None, block_bytes: int
-    ) -> None:
-        self.waiting: deque[str] = deque()  # Each item is one or more whole lines.
-        self._block_bytes = block_bytes
-        self._source = source
-        self._file = self._stored = stored
-        if source.path.suffix.lower() in COMPRESSIONS:
-            from xopen import xopen
+def _files_under(folder: Path, entered: set[Path]) -> Iterator[Path]:
+    """In sorted order, through symlinks. A folder met again is yielded, to count as skipped."""
+    for path in sorted(folder.iterdir()):
+        if path.is_dir() and path.resolve() not in entered and not _is_hidden_link(path):
+            entered.add(path.resolve())
+            yield from _files_under(path, entered)
+        else:
+            yield path
 
-            self._file = xopen(stored, "rb", threads=0)
-        self._encoding = encoding
-        is_utf8 = codecs.lookup(encoding or "utf-8").name == "utf-8"
-        codec = "utf-8-sig" if is_utf8 else str(encoding)
-        self._decoder = codecs.getincrementaldecoder(codec)("surrogateescape")
-        self._partial: list[str] = []
-        self._partial_chars = 0
-        self._started = self._ended = False
-        self._in_lines = True
 
-    def __iter__(self) -> Iterator[str]:
-        for block in self.blocks():
-            if 0 <= block.find("\n") < len(block) - 1:
-                self.waiting.extendleft(reversed(io.StringIO(block, newline="\n").readlines()))
-            else:
-                yield block
+def _is_hidden_link(path: Path) -> bool:
+    """Following one would use up its target's one visit, on files that are then skipped."""
+    return path.name.startswith(".") and path.is_symlink()
 
-    def blocks(self) -> Iterator[str]:
-        """As many whole lines at a time as one read brings."""
-        while self.fill():
-            yield self.waiting.popleft()
 
-    @property
-    def position(self) -> int:
-        """How far into the file on disk reading has come."""
-        return self._stored.tell() if self._stored.seekable() else 0
-
+class Lines(list[str]):
     def opening(self) -> str:
-        """The first line, or as much of a long one as has come, without consuming it."""
-        while not (self.waiting or self._ended or self._partial_chars > _BLOCK_BYTES):
-            self._read_block()
-        return self.waiting[0].partition("\n")[0] if self.waiting else "".join(self._partial)
+        return self[0] if self else ""
 
-    def pieces(self) -> Iterator[str]:
-        """The rest of the text in pieces of bounded size, for formats that ignore line ends."""
-        self._in_lines = False
-        self.waiting.append("".join(self._partial))
-        return self.blocks()
-
-    def fill(self, deadline: float | None = None) -> bool:
-        """Whether a line is waiting, after reading until one is, the end, or the deadline."""
-        while not self.waiting and not self._ended:
-            if deadline is not None and self._source.is_live:
-                wait = deadline - time.monotonic()
-                if wait <= 0 or not select.select([self._file], [], [], wait)[0]:
-                    break
-            self._read_block()
-        return bool(self.waiting)
-
-    def _read_block(self) -> None:
-        try:
-            block = self._file.read(self._block_bytes)
-            text = self._decoder.decode(block, final=not block)
-        except Exception as error:  # Each decompressor has its own error class.
-            raise InputError(f"{self._source.name}: cannot be read to its end: {error}") from error
-        if not self._started and not self._encoding:
-            self._refuse_other_encodings(block)
-        self._started, self._ended = True, not block
-        if not self._in_lines:
-            self.waiting.append(text)
-            return
-        first, ended, rest = text.partition("\n")
-        if self._partial_chars <= MAX_RECORD_CHARS:
-            self._partial.append(first)
-            self._partial_chars += len(first)
-        if ended:
-            whole = rest.rfind("\n") + 1
-            self.waiting.append("".join([*self._partial, ended, rest[:whole]]))
-            self._partial, self._partial_chars = [rest[whole:]], len(rest) - whole
-        if self._ended and self._partial_chars:
-            self.waiting.append("".join(self._partial))
-            self._partial, self._partial_chars = [], 0
-
-    def _refuse_other_encodings(self, start: bytes) -> None:
-        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raise InputError(f"{self._source.name} is UTF-16 text; give --encoding utf-16")
+    def pieces(self) -> list[str]:
+        return self
 
 
 @contextmanager
-def open_lines(
-    source: Source, encoding: str | None, block_bytes: int = _BLOCK_BYTES
-) -> Iterator[Lines]:
-    """Unbuffered where it can be, so that a read returns as soon as a pipe has anything."""
-    file: IO[bytes]
-    if source.path == STDIN:
-        file = os.fdopen(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
-    else:
-        file = source.path.open("rb", buffering=0)
-    with file:
-        encoding = encoding or ("latin-1" if source.format == "geotext" else None)
-        yield Lines(source, file, encoding, block_bytes)
+def open_lines(source: Source, encoding: str | None) -> Iterator[Lines]:
+    with open_text(source.path, encoding) as file:
+        yield Lines(file)

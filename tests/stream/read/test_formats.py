@@ -1,9 +1,10 @@
 import gzip
 import json
+import select
 from pathlib import Path
 
 import pytest
-from commands import jsonl, sh
+from commands import jsonl, sh, start
 from xopen import xopen
 
 POSTS = [
@@ -59,12 +60,34 @@ def test_a_long_array_is_read_from_stdin_and_a_cut_one_fails():
     assert "broken JSON" in sh("geotk split-lang", stdin=array[:-30], status=1).err
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_named_as_the_cause_and_then_read(encoding):
-    Path("posts.csv").write_bytes(CLEAN.encode(encoding))
-    refused = sh("geotk split-lang posts.csv", status=None)
-    assert refused.status in (1, 3) and "--encoding" in refused.err
-    assert read(f"posts.csv --encoding {encoding}") == POSTS
+def test_another_encoding_is_named_as_the_cause_and_then_read():
+    Path("posts.csv").write_bytes(CLEAN.encode("cp1252"))
+    assert "--encoding" in sh("geotk split-lang posts.csv", status=3).err
+    assert read("posts.csv --encoding cp1252") == POSTS
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("a.jsonl", "cp1252"), ("a.csv", "utf-16")])
+def test_an_encoding_that_a_pipe_shares_garbles_no_later_stage(name, encoding):
+    lines = "\n".join(json.dumps(post, ensure_ascii=False) for post in POSTS)
+    Path(name).write_bytes((CLEAN if name == "a.csv" else lines).encode(encoding))
+    assert read(f"{name} | geotk split-lang", GEOTK_ENCODING=encoding) == POSTS
+
+
+@pytest.mark.parametrize(
+    ("format", "first", "then"),
+    [
+        ("json", '[{"text": "one"}', ', {"text": "two"}, {"te'),
+        ("csv", "text\none\n", 'two\n"thr'),
+        ("text --lines", "one\n", "two\nthr"),
+    ],
+)
+def test_a_slow_producer_is_answered_in_any_format(format, first, then):
+    with start(f"geotk split-lang --from {format}") as process:
+        for sent, text in ((first, "one"), (then, "two")):
+            process.stdin.write(sent.encode())
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert json.loads(process.stdout.readline())["text"] == text
 
 
 def test_a_stray_quote_or_comma_costs_no_other_row():

@@ -1,0 +1,34 @@
+"""What a record may not pass, so that no input can take all the memory or time."""
+
+import re
+
+from geotk.errors import RecordError
+from geotk.stream.read.settings import MAX_NESTING, MAX_RECORD_SIZE
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def too_long() -> RecordError:
+    return RecordError(f"longer than the limit of {MAX_RECORD_SIZE // 2**20} MB for a record")
+
+
+def too_deep() -> RecordError:
+    return RecordError(f"nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_RECORD_SIZE:
+        raise too_long()
+
+
+def check_text(text: str) -> None:
+    """Refuse input that is too long, or did not decode."""
+    check_size(len(text))
+    # Text has no NULs. Read as UTF-8, UTF-16 has one at every space.
+    if "\0" in text and text.count("\0") > len(text) // 100:
+        raise RecordError("is not text, or is UTF-16; if so, give --encoding utf-16-le")
+    if not text.isascii() and _UNDECODED.search(text):
+        raise RecordError(
+            "has bytes that are not text in its encoding (UTF-8 by default); "
+            "give the right one, such as --encoding cp1252"
+        )
