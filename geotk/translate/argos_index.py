@@ -6,12 +6,11 @@ from pathlib import Path
 
 import httpx
 
-from geotk.models import store
+from geotk.models import retrying, store
 from geotk.models.host import Host
 from geotk.storage.atomic import replacing
 from geotk.storage.progress import Step, show
 from geotk.text.varieties import closest
-from geotk.translate import retrying
 from geotk.translate.argos_packages import (
     CODE,
     PREFIX,

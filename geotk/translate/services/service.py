@@ -12,10 +12,10 @@ from typing import Any, ClassVar
 import httpx
 
 from geotk.errors import GeotkError, UsageError
+from geotk.models import retrying
 from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.sentences import cap_length, without_surrogates
 from geotk.text.spans import Link, Span
-from geotk.translate import retrying
 from geotk.translate.translator import EngineSettings, Translation, Untranslatable
 
 _CONCURRENT_REQUESTS = 4
