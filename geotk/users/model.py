@@ -104,7 +104,7 @@ class UserModel:
             )
             # Parts that do not fit each other should fail here, not in the middle of a run.
             probes = [
-                {"user": "", "lang": lang, "texts": []} for lang in (*model.homes, UNDETERMINED)
+                {"user": "-", "lang": lang, "texts": []} for lang in (*model.homes, UNDETERMINED)
             ]
             if not np.isfinite(classifier.probabilities(Tabulator(host).table(probes))).all():
                 raise ValueError("its weights give no probabilities")
