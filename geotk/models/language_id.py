@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,14 @@ from geotk.text.language_codes import SAME_AS, UNDETERMINED, language_code
 from geotk.text.varieties import tagged_variety
 
 MIN_CONFIDENCE = 0.5
-_SHARPNESS = 2.0  # py3langid's own 1.0 leaves a quarter of ordinary posts under 0.5.
-# Rough shares of the world's online writing. They decide between languages on very short texts.
+_SHARPNESS = 2.5  # py3langid's own 1.0 leaves a quarter of ordinary posts under 0.5.
+# Languages by how much is written in them online, which decides between them on very short texts.
+# The largest are nearly level, so that English does not take the short posts of the others.
 _PRIORS = {
-    20: "en",
-    8: "es pt ja zh",
-    5: "ar id ru fr de",
-    3: "tr it ko th nl pl vi hi fa tl",
-    0.3: "ms uk sv ro cs el he hu da no fi ca sr hr bg ur bn ta sk sw",
+    100: "en",
+    50: "es pt ja zh ar id ru fr de tr it ko th nl pl vi hi fa tl",
+    3: "ms mr ne",  # These are otherwise lost to a large neighbour.
+    0.3: "uk sv ro cs el he hu da no fi ca sr hr bg ur bn ta sk sw af az ha ps",
 }
 _OTHER_PRIOR = 0.02
 _RARE_PRIOR = 0.004  # For languages too small to have a two-letter code.
@@ -32,12 +32,8 @@ def identify(host: Host, texts: Sequence[str], paper: bool = False) -> list[tupl
     """Each text's likeliest language and its probability. `paper` is langid, label for label."""
     if not texts:
         return []
-    labels, odds = (_langid if paper else _py3langid)(host, texts)
-    best = odds.argmax(axis=1)
-    confidences = odds[np.arange(len(best)), best] / np.maximum(odds.sum(axis=1), 1)
-    return list(
-        zip(labels[best].tolist(), confidences.astype(np.float64).round(4).tolist(), strict=True)
-    )
+    langs, confidences = (_langid if paper else _py3langid)(host, texts)
+    return list(zip(langs.tolist(), confidences.astype(np.float64).round(4).tolist(), strict=True))
 
 
 def languages_of(host: Host, records: Sequence[Record], default: str | None = None) -> list[str]:
@@ -55,41 +51,80 @@ def _langid(host: Host, texts: Sequence[str]) -> tuple[NDArray[np.str_], NDArray
 
     model = load_model(host, "langid")
     counts = model.counts([text.encode("utf-8", "surrogatepass") for text in texts])
-    return model.labels, _odds(counts @ model.weights + model.bias)
+    odds = _odds(counts @ model.weights + model.bias)
+    return model.labels[odds.argmax(axis=1)], 1 / odds.sum(axis=1)
 
 
 def _py3langid(host: Host, texts: Sequence[str]) -> tuple[NDArray[np.str_], NDArray[Any]]:
+    from geotk.models.word_evidence import weigh_words
+
+    labels, cleaned = _labels(host), own_words(texts)
+    codes = labels.codes.tolist()
+    words = weigh_words(cleaned)
+    is_wordless = np.array([text == NO_WORDS for text in cleaned])
+    asked = np.flatnonzero(~is_wordless & ~words.is_plain_english)
+    # A row for each label, as most steps work on one label at a time.
+    scores = np.ascontiguousarray(_ngram_scores(host, [cleaned[i] for i in asked]).T)
+    scores += labels.prior[:, None]
+    for row, code in zip(scores, codes, strict=True):
+        if code in words.gains:
+            row += words.gains[code][asked]
+    odds = _odds(scores.T).T
+    for variety, language in labels.varieties:
+        odds[language] += odds[variety]
+        odds[variety] = 0
+    # py3langid has seen neither Japanese without kana nor Hindi in Latin letters.
+    japanese = odds[codes.index("zh")] * _probability(words.kanji[asked])
+    odds[codes.index("zh")] -= japanese
+    odds[codes.index("ja")] += japanese
+    odds /= odds.sum(axis=0)
+    hindi = _probability(words.romanised[asked])
+    odds *= 1 - hindi
+    odds[codes.index("hi")] += hindi
+
+    langs = np.where(is_wordless, UNDETERMINED, "en").astype(labels.codes.dtype)
+    confidences = (~is_wordless).astype(np.float32)
+    langs[asked], confidences[asked] = labels.codes[odds.argmax(axis=0)], odds.max(axis=0)
+    return langs, confidences
+
+
+def _probability(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(1 / (1 + np.exp(-log_odds.clip(-30, 30))))
+
+
+def _ngram_scores(host: Host, cleaned: list[bytes]) -> NDArray[np.float32]:
     from geotk.models.ngram_model import load_model
 
     model = load_model(host, "py3langid")
-    cleaned = own_words(texts)
     # By feature, so that each row of weights is fetched from memory once.
     counts = model.counts(cleaned).tocsc()
     counts.sum_duplicates()
     counts.data = np.log1p(counts.data)
-    lengths = np.array(list(map(len, cleaned)), np.float32)
-    codes, prior, varieties = _label_table(host)
-    scores = counts @ model.weights
-    scores *= (_SHARPNESS / np.sqrt(lengths))[:, None]
-    scores += prior
-    odds = _odds(scores)
-    for variety, language in varieties:
-        odds[:, language] += odds[:, variety]
-        odds[:, variety] = 0
-    odds[lengths == len(NO_WORDS)] = np.where(codes == UNDETERMINED, 1e-30, 0)
-    return codes, odds
+    scores: NDArray[np.float32] = counts @ model.weights
+    scores *= (_SHARPNESS / np.sqrt(np.array(list(map(len, cleaned)), np.float32)))[:, None]
+    return scores
+
+
+class _Labels(NamedTuple):
+    """py3langid's labels."""
+
+    codes: NDArray[np.str_]
+    prior: NDArray[np.float32]
+    varieties: list[tuple[int, int]]  # Each label that counts towards an earlier one, and that one.
 
 
 @cache
-def _label_table(host: Host) -> tuple[NDArray[np.str_], NDArray[np.float32], list[tuple[int, int]]]:
-    """For the model's labels: our codes, their priors, and which count towards an earlier one."""
+def _labels(host: Host) -> _Labels:
     from geotk.models.ngram_model import load_model
 
     own = [SAME_AS.get(label, label) for label in load_model(host, "py3langid").labels.tolist()]
     shares = {code: share for share, group in _PRIORS.items() for code in group.split()}
     priors = [shares.get(code, _OTHER_PRIOR if len(code) == 2 else _RARE_PRIOR) for code in own]
-    varieties = [(i, own.index(code)) for i, code in enumerate(own) if own.index(code) < i]
-    return np.array(own), np.log(priors).astype(np.float32), varieties
+    return _Labels(
+        np.array(own),
+        np.log(priors).astype(np.float32),
+        [(i, own.index(code)) for i, code in enumerate(own) if own.index(code) < i],
+    )
 
 
 def _odds(scores: NDArray[Any]) -> NDArray[Any]:

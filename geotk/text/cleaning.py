@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geotk.text.addresses import HANDLE, URL_WITH_SCHEME, URL_WITH_WWW
 
@@ -15,7 +15,10 @@ _FEW_LETTERS = 7
 _SPACE = ord(" ")
 # Apart, since a pattern that starts with a fixed character is found many times faster.
 _NOT_LANGUAGE = [re.compile(p) for p in (URL_WITH_SCHEME, URL_WITH_WWW, HANDLE, r"&\w{2,5};")]
+_LAUGHTER = re.compile(rb" (?:[ah]{4,}|[eh]{4,})(?= )")
 _HASHTAG = re.compile(r"#\w+")
+# Each code point's plain form, filled in as they are met.
+_known_codes = np.zeros(0x110000, "<u4")
 
 
 def own_words(texts: Sequence[str]) -> list[bytes]:
@@ -32,35 +35,43 @@ def own_words(texts: Sequence[str]) -> list[bytes]:
     if short := [i for i in tagged if len(words[i].decode()) < _FEW_LETTERS + len(NO_WORDS)]:
         for i, found in zip(short, _letters("\n".join(lines[i] for i in short)), strict=True):
             words[i] = found
-    return words
+    return [
+        _without_laughter(line) if b"haha" in line or b"hehe" in line else line for line in words
+    ]
 
 
-@cache
+def _without_laughter(words: bytes) -> bytes:
+    """It is typed alike in most languages, and reads like Somali."""
+    return _LAUGHTER.sub(b"", words).ljust(len(NO_WORDS))
+
+
 def _plain(char: str) -> str:
     is_letter = unicodedata.category(char)[0] in "LM" and not "\ufe00" <= char <= "\ufe0f"
     plain = unicodedata.normalize("NFKC", char).lower().replace("i̇", "i")
     return plain if is_letter or char in "'’¿¡\n" else " "
 
 
+def _plain_codes(text: str) -> NDArray[np.uint32]:
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    plain = _known_codes.take(codes)
+    several = {}  # Ligatures and the like.
+    if len(unknown := np.flatnonzero(plain == 0)):
+        for code in np.unique(codes[unknown]).tolist():
+            if len(letters := _plain(chr(code))) == 1:
+                _known_codes[code] = ord(letters)
+            else:
+                several[code] = letters
+        plain[unknown] = _known_codes[codes[unknown]]
+    for code, letters in several.items():
+        text = text.replace(chr(code), letters)
+    return _plain_codes(text) if several else plain
+
+
 def _letters(lines: str) -> list[bytes]:
-    """Each line's letters, with one space for anything else and no letter thrice in a row."""
-    padded = " " + lines.replace("\n", " \n ") + " "
-    codes = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), "<u4")
-    table = np.zeros(codes.max() + 1, "<u4")
-    table[codes] = 1
-    several = {}
-    for code in np.flatnonzero(table).tolist():
-        if len(plain := _plain(chr(code))) == 1:
-            table[code] = ord(plain)
-        else:
-            table[code], several[chr(code)] = code, plain
-    codes = table.take(codes)
-    if several:  # Ligatures and the like.
-        text = codes.tobytes().decode("utf-32-le")
-        for char, plain in several.items():
-            text = text.replace(char, plain)
-        codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
-    again = np.concatenate([[False, False], codes[1:] == codes[:-1]])
-    kept = ~(again[1:] & (again[:-1] | (codes == _SPACE)))
+    """Each line's letters, with one space for anything else and one letter for three or more."""
+    codes = _plain_codes(" " + lines.replace("\n", " \n ") + " ")
+    again = np.concatenate([[False, False], codes[1:] == codes[:-1], [False]])
+    is_drawn_out = again[1:-1] & (again[:-2] | again[2:])
+    kept = ~(is_drawn_out | again[1:-1] & (codes == _SPACE))
     found = codes[kept].tobytes().decode("utf-32-le").encode().split(b"\n")
     return [line if len(line) > 1 else NO_WORDS for line in found]

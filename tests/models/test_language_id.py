@@ -52,6 +52,18 @@ def test_the_batched_automaton_gives_py3langid_s_own_scores(host):
         ("Vi rejser til kysten i morgen, hvis vejret bliver godt nok.", "da"),
         ("Ми поїдемо до моря завтра вранці", "uk"),
         ("bom dia pessoal, tudo bem com vocês \ud83d", "pt"),
+        ("駅前駐車場満車", "ja"),
+        ("I'm at 横浜市立図書館", "ja"),
+        ("明天下午开会", "zh"),
+        ("颱風警報發布", "zh"),
+        ("kal hum sab log ghar par hi rahenge", "hi"),
+        ("yeh movie bahut acchi hai, tum bhi dekho", "hi"),
+        ("mimi na wewe tutaenda sokoni kesho", "sw"),
+        ("ons gaan môre saam met die kinders see toe", "af"),
+        ("Сутра идемо на море са децом", "sr"),
+        ("evet yaaaaa çooook güzel", "tr"),
+        ("We are all going to the beach with the children tomorrow morning", "en"),
+        ("HAHAHAHAHA", "und"),
         ("🎉🎉 @someone 2024 https://example.com", "und"),
     ],
 )
@@ -83,3 +95,30 @@ def test_a_given_language_is_kept_unless_redetected():
     first, second = sh("geotk split-lang --redetect --min-confidence 0.999", posts).records
     assert (first["lang"], first["source_lang"], second["lang"]) == ("en", "iw", "und")
     assert [post["lang"] for post in sh("geotk split-lang --only he,es", posts).records] == ["he"]
+
+
+def test_a_text_s_language_does_not_depend_on_its_batch(host):
+    texts = [*TEXTS, "ﷺ ﬁn", "'", "kal milte hain", "we will all be there with you in the morning"]
+    together = identify(host, texts)
+    for text, (lang, confidence) in zip(texts, together, strict=True):
+        assert identify(host, [text]) == [(lang, pytest.approx(confidence, abs=2e-4))]
+
+
+def test_a_variety_in_a_given_tag_is_kept_beside_its_language():
+    posts = [{"text": "oi", "lang": "pt_br"}, {"text": "hi", "lang": "en-GB"}]
+    first, second = sh("geotk split-lang | geotk split-lang", posts).records
+    assert (first["lang"], first["lang_variety"]) == (
+        "pt",
+        "pt-BR",
+    ) and "lang_variety" not in second
+
+
+def test_agreement_with_twitter_s_tags(shared):
+    posts = sh(f"geotk split-lang --redetect {shared}/users/world_stream_2020.jsonl.gz").records
+    tags = [language_code(post.get("source_lang")) for post in posts]
+    agreed = [
+        post["lang"] == tag
+        for post, tag in zip(posts, tags, strict=True)
+        if tag not in (None, "und")
+    ]
+    assert np.mean(agreed) > 0.925
