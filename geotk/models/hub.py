@@ -18,6 +18,7 @@ from huggingface_hub import (
 from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
 
 from geotk.errors import FetchError
+from geotk.models.store import NotOffered
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +60,8 @@ def downloaded(model: str, parent: Path) -> Iterator[Path]:
             for name in sizes:
                 hf_hub_download(repository, name, revision=commit, local_dir=folder)
         except Exception as error:  # The hub's errors share no narrower base class.
-            raise FetchError(f"could not fetch {model}: {_cause(error)}") from error
+            kind, cause = _fault(error)
+            raise kind(f"could not fetch {model}: {cause}") from error
         yield Path(folder)
 
 
@@ -88,7 +90,7 @@ def _metadata(repository: str, name: str, revision: str) -> HfFileMetadata | Non
 
 def _commit(repository: str, revision: str) -> str:
     if not (config := _metadata(repository, "config.json", revision)):
-        raise FetchError(f"Hugging Face has no such model at revision {revision}")
+        raise NotOffered(f"Hugging Face has no such model at revision {revision}")
     return config.commit_hash or revision
 
 
@@ -100,16 +102,17 @@ def _file_sizes(repository: str, commit: str) -> dict[str, int]:
             sizes[name] = found.size or 0
             if name in _WEIGHTS:
                 return sizes
-    raise FetchError(f"it has neither {' nor '.join(_WEIGHTS)}")
+    raise NotOffered(f"it has neither {' nor '.join(_WEIGHTS)}")
 
 
-def _cause(error: Exception) -> str:
+def _fault(error: Exception) -> tuple[type[FetchError], str]:
     if isinstance(error, GatedRepoError):
-        return "it is gated; accept its terms on Hugging Face and set HF_TOKEN"
+        return NotOffered, "it is gated; accept its terms on Hugging Face and set HF_TOKEN"
     if isinstance(error, RepositoryNotFoundError):
-        return "Hugging Face has no such model, or it is private and needs HF_TOKEN"
+        return NotOffered, "Hugging Face has no such model, or it is private and needs HF_TOKEN"
     if isinstance(error, HfHubHTTPError):
-        status = error.response.status_code
-        advice = "check HF_TOKEN" if status in (401, 403) else "try again later"
-        return f"Hugging Face answered HTTP {status}; {advice}"
-    return str(error)
+        answer = f"Hugging Face answered HTTP {error.response.status_code}"
+        if error.response.status_code in (401, 403):
+            return NotOffered, f"{answer}; check HF_TOKEN"
+        return FetchError, f"{answer}; try again later"
+    return NotOffered if isinstance(error, NotOffered) else FetchError, str(error)

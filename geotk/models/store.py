@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from geotk.errors import GeotkError
+from geotk.errors import FetchError, GeotkError
 from geotk.models.host import Host
 from geotk.storage.atomic import replacing
 
 # Folders in it whose names are needed without the heavy modules that fill them.
 LANGUAGE_ID, GAZETTEER, HUB_PREFIX = "language-id", "gazetteer", "hub-"
+
+
+class NotOffered(FetchError):
+    """The hub has no such model, or none for this user; trying later will not help."""
 
 
 def require_online(host: Host, name: str) -> None:

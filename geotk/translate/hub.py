@@ -52,8 +52,10 @@ class Hub(LocalTranslator):
                 folder = self._folders[lang] = pull(host, model)
                 with store.loading(folder):
                     return describe(folder / "model", _COMPUTE_TYPE, self._settings.beam)
-            except FetchError as error:
+            except store.NotOffered as error:
                 faults.append(str(error))
+            except FetchError as error:  # A passing fault is no reason to settle for a worse model.
+                raise Untranslatable(str(error)) from error
         raise Untranslatable(faults[-1])
 
     def translate_sentences(self, sentences: list[str], lang: str) -> list[str]:

@@ -74,3 +74,10 @@ def test_a_refusal_names_its_cause(hub, name, cause):
 def test_the_hub_s_own_offline_switch_stops_every_request(hub):
     assert "HF_HUB_OFFLINE" in pull(hub, "new/name", status=1, HF_HUB_OFFLINE="1")
     assert not hub.requests
+
+
+@pytest.mark.parametrize(("status", "falls_back"), [(404, True), (429, False)])
+def test_only_a_missing_model_gives_way_to_the_fallback(status, falls_back):
+    with serving(lambda _: (status, b"", {"Retry-After": 0})) as server:
+        sh("geotk translate", [{"text": "hola", "lang": "es"}], status=3, HF_ENDPOINT=server.url)
+    assert any("flan-t5" in request.path for request in server.requests) == falls_back
