@@ -5,14 +5,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from geotk.errors import GeotkError
+    from geotk.library.geocoder import GeocodedPlace, Geocoder
     from geotk.library.geoparser import Geoparser, Toponym
     from geotk.library.locator import UserLocator
 
-__all__ = ["Geoparser", "GeotkError", "Toponym", "UserLocator"]
+__all__ = ["GeocodedPlace", "Geocoder", "Geoparser", "GeotkError", "Toponym", "UserLocator"]
 __version__ = "0.2.0"
 
 # Imported on first use, since every start of the command comes through here.
 _MODULES = {
+    "GeocodedPlace": "library.geocoder",
+    "Geocoder": "library.geocoder",
     "Geoparser": "library.geoparser",
     "GeotkError": "errors",
     "Toponym": "library.geoparser",

@@ -13,6 +13,8 @@ from geotk.cli.options.registration import Group, Subcommand, group
 # Each is the function, or the group of commands, of that name in the module of that name.
 SUBCOMMANDS = (
     "geoparse",
+    "geocode",
+    "count",
     "translate",
     "align",
     "split-lang",

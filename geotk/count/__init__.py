@@ -1,0 +1,1 @@
+"""Adding results up: documents by place and date, and users by where they live."""
