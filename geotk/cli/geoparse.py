@@ -4,10 +4,18 @@ from typer import Option
 
 from geotk.cli.display import layouts
 from geotk.cli.options import completion
-from geotk.cli.options.shared import Device, Files, Io, comma_separated, command, parse_point
+from geotk.cli.options.guidance import (
+    AreasFile,
+    CorrectionsFile,
+    Countries,
+    Inside,
+    Near,
+    guidance_settings,
+)
+from geotk.cli.options.shared import Device, Files, Io, command
 from geotk.cli.translate import Beam, Engines, HubModel, UseCache
 from geotk.errors import UsageError
-from geotk.stream.settings import NEURAL, RULES
+from geotk.stream.settings import NEURAL, RULES, Remark
 
 
 @command
@@ -36,12 +44,11 @@ def geoparse(
     demonyms: Annotated[
         bool, Option("--demonyms", help="Also return demonyms, and places inside other names.")
     ] = False,
-    near: Annotated[
-        str | None, Option(metavar="LAT,LON", help="Favour places near this point.")
-    ] = None,
-    country: Annotated[
-        list[str] | None, Option(metavar="CODES", help="Favour these countries.")
-    ] = None,
+    near: Near = None,
+    country: Countries = None,
+    inside: Inside = None,
+    corrections: CorrectionsFile = None,
+    areas: AreasFile = None,
     min_confidence: Annotated[
         float, Option(min=0, max=1, help="Leave out less certain places.")
     ] = 0,
@@ -52,6 +59,7 @@ def geoparse(
     phrases: Annotated[
         bool, Option("--phrases", help='Make one span of "Perth, Scotland".')
     ] = False,
+    explain: Annotated[bool, Option("--explain", help="Say why each place was chosen.")] = False,
     geocoder: Annotated[
         Literal["nominatim", "geonames"] | None,
         Option(help="Send names that the gazetteer lacks to this service."),
@@ -71,13 +79,16 @@ def geoparse(
 ) -> None:
     """Find the places that each text names, with their coordinates.
 
-    Reads text, and lang, translation and alignment if they are there. Adds places, each with text,
-    start, end, english, name, kind, country, region, lat, lon, geonameid, confidence and via.
+    Reads text, and lang, translation and alignment if they are there. Adds lang, and places,
+    each with text, start, end, name, kind, id, country, region, county, lat, lon, confidence and
+    more. A place that the gazetteer lacks has no coordinates, and within says where it lies.
 
     Example: geotk geoparse --text "Flooding in Perth, Scotland"
     """
+    from geotk.library.guidance import read_guidance
     from geotk.places.geoparser import Geoparser, check
     from geotk.places.settings import GeoparseSettings
+    from geotk.places.unlisted import PullAdvice
 
     if text is not None and files:
         raise UsageError("give --text or files, not both")
@@ -93,8 +104,6 @@ def geoparse(
         hub_model=hub_model,
         beam=beam,
         cache=cache,
-        near=None if near is None else parse_point(*near.split(",")),
-        country=comma_separated(country),
         geocoder=geocoder,
         geocoder_url=geocoder_url,
         geocoder_delay=geocoder_delay,
@@ -102,9 +111,13 @@ def geoparse(
         candidates=candidates,
         focus=focus,
         phrases=phrases,
+        explain=explain,
+        **guidance_settings(near, country, inside, corrections, areas),
     )
-    parser = Geoparser(io.host, settings)
-    with io.open(files, layouts.output(format, io, layouts.PLACES)) as run:
+    guidance = read_guidance(io.host, settings)
+    parser, advice = Geoparser(io.host, settings, guidance), PullAdvice.of(io.host, guidance)
+    output = layouts.output(format, io, layouts.PLACES)
+    with io.open(files, output, Remark(advice.items, advice.say)) as run:
         if text is None:
             run.filter(check, parser.annotate, RULES if fast and not geocoder else NEURAL)
         else:

@@ -15,7 +15,9 @@ from geotk.records import Record, number_of, point_of, required, wrong_type
 from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.spans import Span
 
-_AVERAGED = ("precision", "recall", "f1", "acc_161", "median_km", "auc", "calibration_error")
+_WITH_INTERVALS = ("precision", "recall", "f1", "acc_161", "median_km")
+_SURE = 0.8  # The confidence from which a place counts as sure.
+_COVERAGES = (50, 75, 90)
 
 
 class Toponym(NamedTuple):
@@ -24,11 +26,19 @@ class Toponym(NamedTuple):
     fields: Record
 
 
+class Located(NamedTuple):
+    """A matched span whose gold has coordinates."""
+
+    km: float
+    km_by_within: float  # With `within` standing in for a place that has no coordinates.
+    confidence: float  # NaN without coordinates.
+
+
 class Document(NamedTuple):
     lang: str
     gold: int
     matched: int
-    errors_km: list[float]
+    located: list[Located]
     confidences: list[float]
     right: list[bool]
 
@@ -78,17 +88,34 @@ def error_km(gold: Toponym, found: Toponym) -> float | None:
     return float(distance_km(*gold.point, *found.point)) if found.point else MAX_ERROR_KM
 
 
+def _error_by_within(gold: Toponym, found: Toponym) -> float:
+    area = found.fields.get("within")
+    km = (
+        error_km(gold, Toponym(found.span, point_of(area), area))
+        if isinstance(area, dict)
+        else None
+    )
+    return MAX_ERROR_KM if km is None else km
+
+
 def read(record: Record, scoring: Scoring) -> Document:
     gold, found = toponyms(record, "gold"), toponyms(record, "places")
     pairs = matches(gold, found, scoring.match == "overlap")
     errors = {i: km for i, g in pairs.items() if (km := error_km(gold[g], found[i])) is not None}
-    confidences = [number_of(toponym.fields, "confidence") for toponym in found]
+    given = (number_of(toponym.fields, "confidence") for toponym in found)
+    confidences = [math.nan if confidence is None else confidence for confidence in given]
+    located = [
+        Located(km, km, confidences[i])
+        if found[i].point
+        else Located(km, min(km, _error_by_within(gold[pairs[i]], found[i])), math.nan)
+        for i, km in errors.items()
+    ]
     return Document(
         language_code(record.get("lang")) or UNDETERMINED,
         len(gold),
         len(pairs),
-        list(errors.values()),
-        [math.nan if confidence is None else confidence for confidence in confidences],
+        located,
+        confidences,
         [i in pairs and (not t.point or errors.get(i, 0) <= NEAR_KM) for i, t in enumerate(found)],
     )
 
@@ -97,18 +124,38 @@ def _micro(documents: Sequence[Document]) -> Record:
     matched = sum(document.matched for document in documents)
     right = [flag for document in documents for flag in document.right]
     precision, recall = ratio(matched, len(right)), ratio(matched, sum(d.gold for d in documents))
-    km = np.array([error for document in documents for error in document.errors_km])
+    km, km_by_within, confidence = _located(documents)
+    is_right, is_sure = km <= NEAR_KM, confidence >= _SURE
+    # Those without coordinates come last, and equal confidences in the order read.
+    surest_first = is_right[np.argsort(-confidence, kind="stable")]
     return {
         "precision": precision,
         "recall": recall,
         "f1": f1(precision, recall),
-        "acc_161": np.mean(km <= NEAR_KM) if len(km) else None,
+        "acc_161": _share(is_right),
+        "acc_161_within": _share(km_by_within <= NEAR_KM),
         "median_km": np.median(km) if len(km) else None,
         "auc": np.mean(np.log1p(km)) / math.log(MAX_ERROR_KM + 1) if len(km) else None,
         "calibration_error": calibration_error(
             [c for d in documents for c in d.confidences], right
         ),
+        "sure": _share(is_sure),
+        "sure_wrong": _share(~is_right[is_sure]),
+        **{
+            f"acc_161_top{percent}": _share(surest_first[: math.ceil(len(km) * percent / 100)])
+            for percent in _COVERAGES
+        },
     }
+
+
+def _located(documents: Sequence[Document]) -> NDArray[np.float64]:
+    """A row for each field of Located."""
+    rows = [located for document in documents for located in document.located]
+    return np.array(rows, np.float64).reshape(-1, len(Located._fields)).T
+
+
+def _share(flags: NDArray[np.bool_]) -> float | None:
+    return float(flags.mean()) if len(flags) else None
 
 
 def _macro(documents: Sequence[Document]) -> Record:
@@ -116,14 +163,14 @@ def _macro(documents: Sequence[Document]) -> Record:
     scores = [_micro([d for d in documents if d.lang == lang]) for lang in langs] or [
         _micro(documents)
     ]
-    known = {name: [s[name] for s in scores if s[name] is not None] for name in _AVERAGED}
+    known = {name: [s[name] for s in scores if s[name] is not None] for name in scores[0]}
     return {name: np.mean(values) if values else None for name, values in known.items()}
 
 
 def score(documents: Sequence[Document], scoring: Scoring) -> Iterator[Record]:
     for averaging in scoring.averagings or ("micro",):
         average = _macro if averaging == "macro" else _micro
-        km = np.array([error for document in documents for error in document.errors_km])
+        km = _located(documents)[0]
         line = {
             "n": len(documents),
             "n_gold": sum(document.gold for document in documents),
@@ -131,17 +178,16 @@ def score(documents: Sequence[Document], scoring: Scoring) -> Iterator[Record]:
             "n_located": len(km),
             "averaging": averaging,
             **average(documents),
-            **{
-                f"acc_{limit:g}": np.mean(km <= limit) if len(km) else None
-                for limit in scoring.within
-            },
+            **{f"acc_{limit:g}": _share(km <= limit) for limit in scoring.within},
         }
         if scoring.bootstrap:
 
             def measure(rows: NDArray[np.intp], macro: bool = averaging == "macro") -> Record:
                 return (_macro if macro else _micro)([documents[row] for row in rows])
 
-            line["intervals"] = intervals(len(documents), measure, _AVERAGED[:5], scoring.bootstrap)
+            line["intervals"] = intervals(
+                len(documents), measure, _WITH_INTERVALS, scoring.bootstrap
+            )
         yield line | {
             "signature": signature(
                 task="places", match=scoring.match, averaging=averaging, bootstrap=scoring.bootstrap

@@ -23,12 +23,10 @@ _SLACK, _TOWN_SLACK = 1.3, 3.0
 class Areas:
     def __init__(self, path: Path) -> None:
         features = [_polygon(path, number, item) for number, item in enumerate(_features(path), 1)]
-        smallest_first = sorted(filter(None, features), key=lambda feature: feature[0].area)
-        if not smallest_first:
+        self.features = sorted(filter(None, features), key=lambda feature: feature[0].area)
+        if not self.features:
             raise InputError(f"{path}: it has no polygons")
-        self._polygons = [polygon for polygon, _ in smallest_first]
-        self._properties: list[Record] = [properties for _, properties in smallest_first]
-        self._tree = shapely.STRtree(self._polygons)
+        self._tree = shapely.STRtree([polygon for polygon, _ in self.features])
         self._known: dict[Place, Record | None] = {}
 
     def around(self, place: Place) -> Record | None:
@@ -42,10 +40,11 @@ class Areas:
         point = shapely.Point(place.lon, place.lat)
         km2_per_square_degree = _KM_PER_DEGREE**2 * math.cos(math.radians(place.lat))
         slack = _TOWN_SLACK if place.kind in (Kind.CITY, Kind.DISTRICT) else _SLACK
-        for index in sorted(self._tree.query(point, "intersects")):
-            radius_km = math.sqrt(self._polygons[index].area * km2_per_square_degree / math.pi)
+        for index in sorted(map(int, self._tree.query(point, "intersects"))):
+            polygon, properties = self.features[index]
+            radius_km = math.sqrt(polygon.area * km2_per_square_degree / math.pi)
             if place.radius_km <= slack * radius_km:
-                return self._properties[index]
+                return properties
         return None
 
 

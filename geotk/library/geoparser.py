@@ -1,12 +1,13 @@
 """`geotk.Geoparser`: what the `geoparse` command does, for texts in memory."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 from geotk.errors import GeotkError
 from geotk.library.environment import this_host
+from geotk.library.guidance import read_guidance
 from geotk.places import geoparser
 from geotk.places.settings import GeoparseSettings
 from geotk.records import Record, Unfinished
@@ -15,7 +16,9 @@ from geotk.stream.settings import NEURAL
 
 @dataclass(frozen=True)
 class Toponym:
-    """A place that a text names. `name` to `geonameid` are None if the gazetteer lacks it."""
+    """A place that a text names. If the gazetteer lacks it, `name`, `lat`, `id` and the like are
+    None, and `within` is the area that the text puts it in, as in the command's records.
+    """
 
     text: str
     start: int
@@ -30,6 +33,17 @@ class Toponym:
     geonameid: int | None
     confidence: float
     via: str
+    id: str | None = None
+    county: str | None = None
+    country_iso3: str | None = None
+    region_code: str | None = None
+    county_code: str | None = None
+    radius_km: float | None = None
+    # Dicts have no hash, and a Toponym does.
+    within: Record | None = field(default=None, hash=False)
+    area: Record | None = field(default=None, hash=False)  # With `areas`.
+    candidates: list[Record] | None = field(default=None, hash=False)  # With `candidates`.
+    why: str | None = None  # With `explain`.
 
 
 class Geoparser(GeoparseSettings):
@@ -41,7 +55,8 @@ class Geoparser(GeoparseSettings):
 
     @cached_property
     def _parser(self) -> geoparser.Geoparser:
-        return geoparser.Geoparser(this_host(), self)
+        host = this_host()
+        return geoparser.Geoparser(host, self, read_guidance(host, self))
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -84,4 +99,4 @@ class Geoparser(GeoparseSettings):
 
 
 def _toponyms(record: Record) -> list[Toponym]:
-    return [Toponym(*(place[part.name] for part in fields(Toponym))) for place in record["places"]]
+    return [Toponym(**place) for place in record["places"]]

@@ -13,12 +13,11 @@ from geotk.records import Record
 def read_guidance(host: Host, settings: GuidanceSettings) -> Guidance:
     gazetteer, corrections = load_gazetteer(host), Corrections()
     if settings.corrections:
-        from geotk.stream.read.place_files import read_all
+        from geotk.stream.read.side_tables import read_side_table
 
         def add(row: Record) -> None:
             corrections.add(correction_of(gazetteer, row))
 
-        # Added as they are checked, so that a row which contradicts another is named by its line.
-        for _ in read_all(Path(settings.corrections), add):
-            pass
+        # Added as they are read, so that a row which contradicts another is named by its line.
+        list(read_side_table(Path(settings.corrections), add, ["text"]))
     return Guidance.of(gazetteer, settings, corrections)

@@ -1,83 +1,110 @@
 """Resolved mentions as the fields that `geoparse` adds to a record."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 
 from geotk.gazetteer.containment import contains
 from geotk.gazetteer.generic_words import kind_of_word
-from geotk.gazetteer.place import Kind, Place, place_fields
-from geotk.places.mention import Mention
-from geotk.places.resolve.neighbours import is_dateline, nestings
-from geotk.places.resolve.resolver import Resolution
+from geotk.places.focus import Located, focus
+from geotk.places.guidance import Guidance
+from geotk.places.mention import Mention, Via
+from geotk.places.resolve.neighbours import Tie
+from geotk.places.resolve.reasons import reasons
+from geotk.places.resolve.resolution import Parse, Resolution
+from geotk.places.settings import GeoparseSettings
 from geotk.records import Record
 from geotk.text.spans import Span
 
-_FOCUS_WEIGHTS = {Kind.CONTINENT: 0.4, Kind.COUNTRY: 0.8, Kind.PROVINCE: 0.9}
-_INHERITED = 0.5  # What a mention adds to each place named in the text that contains it.
-_MAX_FOCUS_PLACES = 50
 
-
-@dataclass(frozen=True)
 class Presentation:
-    min_confidence: float = 0
-    candidates: int = 0
-    focus: bool = False
-    phrases: bool = False
+    def __init__(self, settings: GeoparseSettings, guidance: Guidance) -> None:
+        self._settings = settings
+        self._guidance = guidance
+        self._place_fields = lru_cache(maxsize=20_000)(guidance.fields)
 
-    def fields(self, text: str, mentions: Sequence[Mention], found: Sequence[Resolution]) -> Record:
-        spans = _phrases(text, mentions, found) if self.phrases else [m.span for m in mentions]
-        places, kept = [], []
-        for span, mention, resolution in zip(spans, mentions, found, strict=True):
+    def fields(self, parse: Parse) -> Record:
+        settings, limit, text = self._settings, self._guidance.inside, parse.text.text
+        spans = _phrases(parse) if settings.phrases else [m.span for m in parse.mentions]
+        why = reasons(parse, self._guidance) if settings.explain else None
+        places, located = [], []
+        for index, span in enumerate(spans):
+            mention, resolution = parse.mentions[index], parse.resolutions[index]
             confidence = mention.score * resolution.probability
-            if span and confidence >= self.min_confidence:
-                places.append(self._place(text, span, mention, resolution, confidence))
-                kept.append((span, resolution.place, confidence))
-        return {"places": places} | ({"focus": _focus(text, kept)} if self.focus else {})
+            where = resolution.place or resolution.within
+            if not span or confidence < settings.min_confidence:
+                continue
+            if limit and resolution.place and not limit.holds(resolution.place):
+                continue
+            places.append(self._place(text, span, mention, resolution, confidence))
+            if why:
+                places[-1]["why"] = why[index]
+            if where and settings.focus:
+                located.append(Located(span, where, confidence))
+        if not settings.focus:
+            return {"places": places}
+        main = focus(text, located)
+        return {"places": places, "focus": main and self._guidance.fields(main)}
 
     def _place(
         self, text: str, span: Span, mention: Mention, resolution: Resolution, confidence: float
     ) -> Record:
-        place = resolution.place
-        english = span.of(text) if mention.via == "english" else place and place.name
-        fields = {
-            "text": span.of(text),
+        place, written = resolution.place, span.of(text)
+        english = written if mention.via is Via.ENGLISH else place and place.name
+        within = resolution.within and self._guidance.fields(resolution.within)
+        fields: Record = {
+            "text": written,
             "start": span.start,
             "end": span.end,
             "english": mention.english or english,
-            **place_fields(place),
+            **self._place_fields(place),
+            "within": within,
             "confidence": round(confidence, 3),
             "via": mention.via.value,
         }
-        if self.candidates:
-            runners_up = resolution.ranked[resolution.is_listed :][: self.candidates]
+        if within and "area" in within:
+            fields["area"] = within["area"]
+        if self._settings.candidates:
+            limit = self._guidance.inside
+            others = [pair for pair in resolution.runners_up() if not limit or limit.holds(pair[0])]
             fields["candidates"] = [
-                place_fields(other) | {"confidence": round(mention.score * share, 3)}
-                for other, share in runners_up
+                self._place_fields(other) | {"confidence": round(mention.score * share, 3)}
+                for other, share in others[: self._settings.candidates]
             ]
         return fields
 
 
-def _phrases(
-    text: str, mentions: Sequence[Mention], found: Sequence[Resolution]
-) -> Sequence[Span | None]:
+def _phrases(parse: Parse) -> list[Span | None]:
     """Each mention's span grown over the neighbours that contain it, which get None."""
-    spans: list[Span | None] = [mention.span for mention in mentions]
-    keeper = list(range(len(mentions)))
-    for inner, outer, _ in nestings(text, mentions):
-        inside, around = found[inner].place, found[outer].place
-        if around and (contains(around, inside) if inside else around.kind is not Kind.CITY):
-            kept, absorbed = spans[keeper[inner]], spans[keeper[outer]]
-            if kept and absorbed:
-                spans[keeper[outer]], keeper[outer] = None, keeper[inner]
-                end = max(kept.end, absorbed.end)
-                end += text[end : end + 1] == ")" and "(" in text[kept.end : end]
-                spans[keeper[inner]] = Span(min(kept.start, absorbed.start), end)
+    text = parse.text.text
+    spans: list[Span | None] = [mention.span for mention in parse.mentions]
+    keeper = list(range(len(spans)))
+    for inner, outer, tie in parse.ties:
+        if not _are_one_phrase(parse, inner, outer, tie):
+            continue
+        kept, absorbed = spans[keeper[inner]], spans[keeper[outer]]
+        if kept and absorbed:
+            spans[keeper[outer]], keeper[outer] = None, keeper[inner]
+            end = max(kept.end, absorbed.end)
+            end += text[end : end + 1] == ")" and "(" in text[kept.end : end]
+            spans[keeper[inner]] = Span(min(kept.start, absorbed.start), end)
     return [
-        span and _with_generic_word(text, span) if span != mention.span else span
-        for span, mention in zip(spans, mentions, strict=True)
+        _with_generic_word(text, span) if span and span != mention.span else span
+        for span, mention in zip(spans, parse.mentions, strict=True)
     ]
+
+
+def _are_one_phrase(parse: Parse, inner: int, outer: int, tie: Tie) -> bool:
+    inside, around = parse.resolutions[inner], parse.resolutions[outer]
+    if tie is Tie.BESIDE:
+        # "From Athens, Georgia, and Lima" only looks like a list.
+        gap = parse.text.text[parse.mentions[inner].span.end : parse.mentions[outer].span.start]
+        if gap.strip() != "," or inside.place is None:
+            return False
+    if inside.place and around.place:
+        return contains(around.place, inside.place)
+    if around.place:
+        return inside.within == around.place
+    return tie is Tie.STATED
 
 
 def _with_generic_word(text: str, span: Span) -> Span:
@@ -88,20 +115,3 @@ def _with_generic_word(text: str, span: Span) -> Span:
         if following and kind_of_word(following[1])
         else span
     )
-
-
-def _focus(text: str, places: list[tuple[Span, Place | None, float]]) -> Record | None:
-    """The place named most, counting early mentions more and a place's parts towards it."""
-    own: dict[Place, float] = defaultdict(float)
-    for order, (span, place, confidence) in enumerate(places):
-        if place:
-            own[place] += confidence * (1 + 0.5 / (1 + order) + is_dateline(text, span))
-    leading = sorted(own, key=lambda place: -own[place])[:_MAX_FOCUS_PLACES]
-
-    def weight(place: Place) -> float:
-        parts = [own[other] for other in leading if contains(place, other)]
-        # One part alone, as in "Perth, Scotland", does not make the whole the subject.
-        inherited = _INHERITED * (sum(parts) - max(parts, default=0))
-        return (own[place] + inherited) * _FOCUS_WEIGHTS.get(place.kind, 1)
-
-    return place_fields(max(leading, key=weight)) if leading else None

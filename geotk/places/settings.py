@@ -43,6 +43,7 @@ class GeoparseSettings(GuidanceSettings):
     candidates: int = 0
     focus: bool = False
     phrases: bool = False
+    explain: bool = False
 
     def __post_init__(self) -> None:
         if self.route not in get_args(Route):

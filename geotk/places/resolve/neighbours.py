@@ -1,49 +1,97 @@
 """What the words right beside a toponym say about it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from geotk.gazetteer.containment import contains
-from geotk.gazetteer.generic_words import kind_beside
-from geotk.gazetteer.lookup import Gazetteer
-from geotk.gazetteer.matching import candidates
-from geotk.gazetteer.place import Form, Kind
-from geotk.places.mention import Mention, Text, without_overlaps
+from geotk.gazetteer.generic_words import is_generic, kind_beside
+from geotk.gazetteer.place import Kind
+from geotk.places.mention import Mention, Text
+from geotk.text.inflection import base_forms
 from geotk.text.spans import Span
-from geotk.text.spelling import is_unspaced, name_key
+from geotk.text.spelling import name_key, script_of
 
-_INNER_FIRST = re.compile(r"\s*[,،(]\s*|\s+(?:in|en|em|à|в|في|در|di)\s+|\s")
-_OUTER_FIRST = re.compile(r"(?:['’]s|['’]n?[ıiuü]n)(?:\s+[a-z-]+){0,2}\s+|[的の]?|의 ")
-_LIST_GOES_ON = re.compile(r"\s*(?:[,،、]|,?\s*(?:and|or|y|e|et|und|en|dan|ve|и|&)\s|و)\s*")
-_CODE = re.compile(
-    r"(?:,\s*|\s)((?:[A-Z]\.\s?[A-Z][a-z]?\.(?:[A-Z]\.)?|[A-Z][A-Za-z]{1,4}\.?))(?!\w)"
+_MAX_GAP_CHARS = 45
+
+
+def _words(*lines: str) -> frozenset[str]:
+    return frozenset(" ".join(lines).split())
+
+
+# Words that mean "in" and never "to" or "and".
+_LOCATIVES = _words("in im em no na au dans nel nella di في در ở thuộc")
+# Words that can help to say where a place lies: "un village de la région de".
+_FILLERS = _LOCATIVES | _words(
+    "a an the of on un une una um uma ein einem einer de del do da du des la le l d el der dem",
+    "en à aux w we u v i в у на من",
 )
-_DATELINE_END = re.compile(r"[^\n]{0,40}?(?:[—–]|\s--?\s|\(\w+\)|:)")
+_POSSESSIVES = _words("s nin nın nun nün in ın un ün 的 の 의 के का की")
+_CONJUNCTIONS = _words("and or y e et ou und oder en dan ve и та і og och ja & و")
+_LARGEST_FIRST_SCRIPTS = frozenset({"CJK", "HANGUL", "HIRAGANA", "KATAKANA"})
+_COMMAS = re.compile(r"\s*[,،(]?\s*")
+_BREAK = re.compile(r"[\n!?。！？।]|[a-z]{4}\.\s|^\.\s+[A-Z]")
+_WORDS = re.compile(r"[^\s,،()'’.-]+")
+_DATELINE_END = re.compile(
+    r"(?:,[^\n]{0,40}?)?\s*(?:[—–]|\s--?\s|[(/]\w[\w .]{1,20}[)/])|\d+月\d+日[电電]"
+)
+_DATELINE_REACH = 300  # It may follow a headline.
 
 
-class Nesting(NamedTuple):
-    """Two mentions side by side, of which the second named may be where the first lies."""
+class Tie(Enum):
+    STATED = auto()  # "Moura, a village in Mali", "Mali's Moura", 名古屋市港区.
+    COMMA = auto()  # "Perth, Scotland", which may yet be a list.
+    BESIDE = auto()  # In a list, or only a few words apart.
+
+
+class Neighbours(NamedTuple):
+    """Two mentions side by side. Unless just BESIDE, the text puts the one in the other."""
 
     inner: int
     outer: int
-    in_list: bool
+    tie: Tie
 
 
-def nestings(text: str, mentions: Sequence[Mention]) -> Iterator[Nesting]:
-    gaps = [text[one.span.end : other.span.start] for one, other in pairwise(mentions)]
-    for index, gap in enumerate(gaps):
-        if len(gap) > 40 or mentions[index].is_demonym:
+def neighbours(text: Text, mentions: Sequence[Mention]) -> list[Neighbours]:
+    found = []
+    list_goes_on = False
+    for first, (one, other) in reversed(list(enumerate(pairwise(mentions)))):
+        gap = text.text[one.span.end : other.span.start]
+        if len(gap) > _MAX_GAP_CHARS or _BREAK.search(gap):
+            list_goes_on = False
             continue
-        around = [*gaps[max(index - 1, 0) : index], *gaps[index + 1 : index + 2]]
-        in_list = "," in gap and any(_LIST_GOES_ON.fullmatch(other) for other in around)
-        if _OUTER_FIRST.fullmatch(gap) or (
-            gap == " " and is_unspaced(text[mentions[index].span.start])
-        ):
-            yield Nesting(index + 1, index, False)
-        elif _INNER_FIRST.fullmatch(gap) and not mentions[index + 1].is_demonym:
-            yield Nesting(index, index + 1, in_list)
+        largest_first = script_of(text.text[one.span.end - 1]) in _LARGEST_FIRST_SCRIPTS
+        tie, is_outer_first = _tie(gap, text.lang, largest_first)
+        is_listed = list_goes_on and tie is Tie.COMMA and "(" not in gap
+        list_goes_on = is_listed or gap.strip(" ,،").lower() in _CONJUNCTIONS
+        if is_listed or one.is_demonym or other.is_demonym:
+            tie = Tie.BESIDE
+        inner, outer = (first + 1, first) if is_outer_first else (first, first + 1)
+        found.append(Neighbours(inner, outer, tie))
+    return found[::-1]
+
+
+@lru_cache(maxsize=20_000)
+def _tie(gap: str, lang: str, largest_first: bool) -> tuple[Tie, bool]:
+    """What the gap between two names makes of them, and whether the outer one comes first."""
+    words = _WORDS.findall(gap.lower())
+    others = [word for word in words if not _is_generic(word, lang)]
+    if largest_first and not others and "," not in gap and "(" not in gap:
+        return Tie.STATED, True
+    if _COMMAS.fullmatch(gap):
+        return Tie.COMMA, False
+    has_possessive = gap[0] in "'’" or not gap.isascii()
+    if has_possessive and len(others) == 1 and others[0] in _POSSESSIVES:
+        return Tie.STATED, True
+    describes = len(others) < len(words) or "," in gap or not _LOCATIVES.isdisjoint(words)
+    is_stated = describes and _FILLERS.issuperset(others)
+    return Tie.STATED if is_stated else Tie.BESIDE, False
+
+
+def _is_generic(word: str, lang: str) -> bool:
+    return any(map(is_generic, (word, *base_forms(name_key(word), lang))))
 
 
 def stated_kind(text: Text, span: Span) -> Kind | None:
@@ -54,23 +102,14 @@ def stated_kind(text: Text, span: Span) -> Kind | None:
     )
 
 
-def is_dateline(text: str, span: Span) -> bool:
-    """A place that opens a report, as in "LAGOS (AP) —", says where the report comes from."""
-    return span.start < 3 and bool(_DATELINE_END.match(text, span.end))
-
-
-def with_province_codes(gazetteer: Gazetteer, text: Text, mentions: list[Mention]) -> list[Mention]:
-    """Add the GA of "Athens, GA", which recognisers often miss or cut short."""
-    codes = []
-    for mention in mentions:
-        if not mention.is_demonym and (found := _CODE.match(text.text, mention.span.end)):
-            named = gazetteer.named(name_key(found[1]))
-            provinces = [p for p, form in named if form is Form.CODE and p.kind is Kind.PROVINCE]
-            letters = found[1].rstrip(".")
-            if provinces and (letters.isupper() or found[1].endswith(".")):
-                inside = candidates(gazetteer, mention.span.of(text.text), text.lang)
-                if any(contains(province, place) for province in provinces for place, _ in inside):
-                    postal = len(letters) == 2 and letters.isupper()
-                    span = Span(found.start(1), found.end(1) - (postal and found[1].endswith(".")))
-                    codes.append(Mention(span, mention.score, mention.via))
-    return without_overlaps(codes + mentions)
+def dateline(text: str, spans: Sequence[Span]) -> Span | None:
+    """The "LAGOS, Nigeria (AP)" that opens a report, and says where it was written."""
+    for span in spans:
+        if span.start > _DATELINE_REACH:
+            break
+        before = text[: span.start].rpartition("\n")[2]
+        # A Chinese dateline follows its agency's name.
+        opens_line = len(before) <= (2 if before.isascii() else 4)
+        if opens_line and (end := _DATELINE_END.match(text, span.end)):
+            return Span(span.start, end.end())
+    return None

@@ -1,0 +1,100 @@
+"""Making each part of an address a mention: 河北省|石家庄市|长安区, and Athens, |GA."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from geotk.gazetteer.containment import contains
+from geotk.gazetteer.generic_words import without_generic
+from geotk.gazetteer.lookup import Gazetteer
+from geotk.gazetteer.matching import candidates
+from geotk.gazetteer.place import Form, Kind, Place
+from geotk.places.mention import Mention, Text, without_overlaps
+from geotk.text.spans import Span
+from geotk.text.spelling import is_unspaced, name_key
+
+_MAX_RUN_CHARS = 60
+_SEPARATOR = re.compile(r"[\s,،，]+")
+_CODE = re.compile(
+    r"(?:,\s*|\s)((?:[A-Z]\.\s?[A-Z][a-z]?\.(?:[A-Z]\.)?|[A-Z]{2,4}\.?|[A-Z][a-z]{1,4}\.))(?!\w)"
+)
+_DIVISIONS = (Kind.COUNTRY, Kind.PROVINCE, Kind.COUNTY, Kind.CITY, Kind.DISTRICT)
+
+
+class AddressParts:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self._split = lru_cache(maxsize=50_000)(self._find_split)
+        self._places = lru_cache(maxsize=20_000)(self._find_places)
+
+    def of(self, text: Text, mentions: Sequence[Mention]) -> list[Mention]:
+        parts, codes = [], []
+        for mention in mentions:
+            if mention.is_demonym:
+                parts.append(mention)
+                continue
+            spans = self._split(mention.span.of(text.text), text.lang)
+            if len(spans) == 1:
+                parts.append(mention)
+            else:
+                offset = mention.span.start
+                parts += [replace(mention, span=s.shifted(offset), english=None) for s in spans]
+            if span := self._province_code(text, parts[-1].span):
+                codes.append(Mention(span, mention.score, mention.via))
+        return without_overlaps(codes + parts) if codes else parts
+
+    def _find_places(self, name: str, lang: str) -> list[Place]:
+        return [c.place for c in candidates(self._gazetteer, name, lang) if c.likeness == 1]
+
+    def _find_split(self, name: str, lang: str) -> list[Span]:
+        """A name that is not listed, as listed names that lie one in the other."""
+        whole = [Span(0, len(name))]
+        cuts = _cuts(name) if len(name) <= _MAX_RUN_CHARS else []
+        if not cuts or self._places(name, lang):
+            return whole
+        for end, start in reversed(cuts):
+            if heads := self._places(name[:end], lang):
+                rest = [span.shifted(start) for span in self._split(name[start:], lang)]
+                nexts = self._places(rest[0].of(name), lang)
+                if _opens_address(name[:end]) or _are_nested(heads, nexts):
+                    return [Span(0, end), *rest]
+        return whole
+
+    def _province_code(self, text: Text, town: Span) -> Span | None:
+        """The GA of "Athens, GA", which recognisers often miss or cut short."""
+        if not (found := _CODE.match(text.text, town.end)):
+            return None
+        provinces = [
+            named.place
+            for named in self._gazetteer.named(name_key(found[1]))
+            if named.form is Form.CODE and named.place.kind is Kind.PROVINCE
+        ]
+        if not provinces or not _are_nested(provinces, self._places(town.of(text.text), text.lang)):
+            return None
+        ends_sentence = re.fullmatch(r"[A-Z]{2}\.", found[1]) is not None
+        return Span(found.start(1), found.end(1) - ends_sentence)
+
+
+def _cuts(name: str) -> list[tuple[int, int]]:
+    """Where one part may end and the next begin."""
+    cuts = [found.span() for found in _SEPARATOR.finditer(name)]
+    if not name.isascii():
+        inside = range(2, len(name) - 1)
+        cuts += [(at, at) for at in inside if is_unspaced(name[at - 1]) and is_unspaced(name[at])]
+    return sorted(cut for cut in cuts if cut[0] > 0 and cut[1] < len(name))
+
+
+def _opens_address(name: str) -> bool:
+    """What follows 石家庄市 in one run lies in it, whether it is listed or not."""
+    return is_unspaced(name) and any(kind in _DIVISIONS for _, kind in without_generic(name))
+
+
+def _are_nested(some: list[Place], others: list[Place]) -> bool:
+    return any(
+        outer.kind in _DIVISIONS and contains(outer, inner)
+        for one in some
+        for other in others
+        if one.country == other.country
+        for outer, inner in ((one, other), (other, one))
+    )
