@@ -27,7 +27,7 @@ FORMATS: dict[str, InputFormat] = {
     ".pdf": "pdf",
     ".docx": "docx",
 }
-_PROLOG = r"\s*(?:(?><\?.*?\?>|<!--.*?-->|<!doctype\s+(?!html)(?:[^>\[]|\[.*?\])*>)\s*)*+"
+_PROLOG = r"\s*(?:(?><\?.*?\?>|<!--.*?-->|<!doctype\s+(?!html)(?:[^>\[]|\[[^\]]*\])*>)\s*)*+"
 _SIGNATURES: dict[InputFormat, str] = {
     "pdf": r"%PDF-\d",
     "ods": r"PK\x03\x04.{26}mimetype(?!application/(?!vnd.oasis.opendocument.spreadsheet))",

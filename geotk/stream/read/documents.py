@@ -20,7 +20,21 @@ _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 
 def read_whole(parse: Parse, name: str, content: Bytes, reading: Reading) -> Iterator[Entry]:
     """`parse` takes the file's name, the encoding that was given, and the bytes."""
-    yield 0, read_past(content, MAX_RECORD_SIZE), Document(partial(parse, name, reading.encoding))
+    yield (
+        0,
+        read_past(content, MAX_RECORD_SIZE),
+        Document(partial(_parsed, parse, name, reading.encoding)),
+    )
+
+
+def _parsed(parse: Parse, name: str, encoding: str | None, data: bytes) -> Sequence[Found]:
+    check_size(len(data))
+    try:
+        return parse(name, encoding, data)
+    except RecordError:
+        raise
+    except Exception as error:  # A damaged file can trip a parser anywhere, and is only one file.
+        raise RecordError(f"is damaged, or not in the format that it seems: {error}") from error
 
 
 def read_past(content: Bytes, limit: int) -> bytes:
@@ -40,7 +54,7 @@ def check_office_file(data: bytes, limit: int) -> None:
     size = len(data)
     try:
         size = max(size, sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist))
-    except zipfile.BadZipFile:
+    except zipfile.BadZipFile, NotImplementedError, ValueError:  # Its reader will say why.
         if _ENCRYPTED_PACKAGE in data:
             raise RecordError("is encrypted; save a copy without the password") from None
     if size > limit:

@@ -10,13 +10,14 @@ KNOWN_FIELDS = frozenset(
     {"id", "user", "text", "lat", "lon", "lang", "handle", "location", "translation", "name"}
     | {"created_at"}
 )
+_ADDED = KNOWN_FIELDS - {"name"}  # Only lists of places have one, and read it in any case.
 
 
 @lru_cache(maxsize=1024)
 def other_names(keys: tuple[str, ...]) -> list[tuple[str, str]]:
     """The keys that spell a field otherwise, with that field. Its own name precedes an alias."""
     pairs = [(key, standard_name(key)) for key in keys]
-    found = [(key, field) for key, field in pairs if field != key and field in KNOWN_FIELDS]
+    found = [(key, field) for key, field in pairs if field != key and field in _ADDED]
     return sorted(found, key=lambda pair: pair[0].strip().lower() in ALIASES)
 
 

@@ -6,6 +6,9 @@ from geotk.errors import RecordError
 from geotk.stream.read.settings import MAX_NESTING, MAX_RECORD_SIZE
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+# Read as UTF-8, UTF-16 has these controls at every space, and at most alphabets' every letter.
+_HIGH_BYTES = re.compile("[\0-\x06\x0e]")
+_SAMPLE, _MAX_STRAY_CONTROLS = 60, 3
 
 
 def too_long() -> RecordError:
@@ -24,8 +27,7 @@ def check_size(size: int) -> None:
 def check_text(text: str) -> None:
     """Refuse input that is too long, or did not decode."""
     check_size(len(text))
-    # Text has no NULs. Read as UTF-8, UTF-16 has one at every space.
-    if "\0" in text and text.count("\0") > len(text) // 100:
+    if len(_HIGH_BYTES.findall(text, 0, _SAMPLE)) > _MAX_STRAY_CONTROLS:
         raise RecordError("is not text, or is UTF-16; if so, give --encoding utf-16-le")
     if not text.isascii() and _UNDECODED.search(text):
         raise RecordError(

@@ -10,7 +10,7 @@ from geotk.stream import jsonl
 from geotk.stream.chunks import Document, Entry, Exported, Found, Json
 from geotk.stream.read import platforms
 from geotk.stream.read.field_names import add_standard_names, other_names
-from geotk.stream.read.limits import check_size, check_text
+from geotk.stream.read.limits import check_text
 from geotk.stream.read.settings import Reading
 
 _NEVER_OPTIONAL = ("text", "user")
@@ -44,7 +44,6 @@ class Parser:
             assert isinstance(content, dict)
             return self._posts(_with_numeric_point(content), is_json=False)
         if isinstance(content, Document):
-            check_size(len(raw))
             found = content.parse(raw)
             return [d | self._mapped(d) if isinstance(d, dict) else d for d in found]
         record = jsonl.decode(raw, self._reading.encoding)

@@ -68,7 +68,8 @@ def find_sources(
 
 
 def _format(path: Path, reading: Reading) -> InputFormat | None:
-    return reading.format or ("text" if reading.lines else FORMATS.get(suffix_of(path)))
+    named = FORMATS.get(suffix_of(path))
+    return reading.format or ("text" if reading.lines and named not in ("html", "feed") else named)
 
 
 def _is_of_known_type(file: Path) -> bool:

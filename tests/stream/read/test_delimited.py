@@ -88,3 +88,11 @@ def test_utf16_that_its_first_letter_does_not_show_is_named(read):
 def test_a_mistyped_column_is_named(read):
     with pytest.raises(InputError, match='no column "bodyy" for --field text, only text, body'):
         read("a.csv", "text,body\na,b\n", fields=(("text", "bodyy"),))
+
+
+def test_hxl_tags_are_no_record_and_columns_may_share_a_name(read):
+    found = read("a.csv", "text,Note,Note\n#description,#meta+a,\n#oslo,#snow,b\n")
+    assert found.records == [{"text": "#oslo", "Note": "#snow", "Note (column 3)": "b"}]
+    assert found.dropped == {"row of HXL tags": 1}
+    with pytest.raises(InputError, match='two columns are named "text"'):
+        read("b.csv", "text,text\na,b\n")

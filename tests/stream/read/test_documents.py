@@ -1,4 +1,5 @@
 import io
+import random
 import zipfile
 from pathlib import Path
 
@@ -61,6 +62,12 @@ def zipped(parts):
         for name, content in parts.items():
             archive.writestr(name, content)
     return saved.getvalue()
+
+
+def deep_word(depth):
+    archive = zipfile.ZipFile(io.BytesIO(word()))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    return zipped(parts | {"word/document.xml": "<a>" * depth + "</a>" * depth})
 
 
 def xlsx(merged="", **sheets):
@@ -130,6 +137,17 @@ def test_a_file_that_is_cut_short_is_rejected_by_name(read, suffix):
     assert found.faults[0].startswith(f"a.{suffix}: ") and found.saved == [f"a.{suffix}"]
 
 
+@pytest.mark.parametrize("suffix", SAMPLES)
+def test_a_mangled_file_is_read_or_rejected(read, suffix):
+    rng, sample = random.Random(0), SAMPLES[suffix]
+    for _ in range(12):
+        content = bytearray(sample.encode() if isinstance(sample, str) else sample)
+        for _ in range(3):
+            content[rng.randrange(len(content))] = rng.randrange(128)
+        found = read(f"a.{suffix}", bytes(content))
+        assert found.records or found.faults or found.dropped
+
+
 @pytest.mark.parametrize("sentences", [1, 30])
 def test_a_page_gives_its_article_alone(read, sentences):
     lines = [f"Rain fell on Nyala for {n} days, and roads were cut." for n in range(sentences)]
@@ -142,6 +160,12 @@ def test_a_page_gives_its_article_alone(read, sentences):
             "text": "\n".join(["Floods", *lines]),
         }
     ]
+
+
+def test_a_short_page_of_plain_divs_has_no_menu_either(read):
+    menu = '<div id="menu"><a href="/a">London</a></div>'
+    content = f"<html><body>{menu}<div><p>Rain in <b>Oslo</b>.</p></div></body></html>"
+    assert read("a.html", content)["text"] == ["Rain in Oslo."]
 
 
 @pytest.mark.parametrize(
@@ -206,6 +230,7 @@ def test_a_word_document_with_tracked_changes_and_a_table(read):
         ("a.html", lambda: page("<div>" * 100_000 + "Oslo"), "200 levels"),
         ("a.rss", lambda: feed("<item>" + "<a>" * 5000 + "</a>" * 5000 + "</item>"), "200 levels"),
         ("a.docx", lambda: word("<w:ins>" * 210 + "</w:ins>" * 210), "200 levels"),
+        ("a.docx", lambda: deep_word(5000), "200 levels"),
         ("a.html", lambda: page("a" * 2**26), "64 MB"),
         ("a.docx", lambda: zipped({"word/document.xml": " " * (2**26 + 1)}), "64 MB"),
         ("a.ods", lambda: ods([["a" * 5000] * 10], repeats=10**6), "1 GB"),

@@ -10,7 +10,14 @@ from typing import NamedTuple
 
 from geotk.errors import InputError, RecordError
 from geotk.stream.chunks import Entry
-from geotk.stream.read.formats.header import MAX_TITLE_ROWS, Fit, Header, no_header
+from geotk.stream.read.formats.header import (
+    HXL_TAGS,
+    MAX_TITLE_ROWS,
+    Fit,
+    Header,
+    are_hxl_tags,
+    no_header,
+)
 from geotk.stream.read.limits import check_text, too_long
 from geotk.stream.read.opening import Bytes, as_text, lines_of
 from geotk.stream.read.settings import MAX_RECORD_SIZE, Reading
@@ -80,13 +87,16 @@ read_tsv = partial(_read, "\t,;|")
 
 
 def _rows(lines: _Lines, header: Header, dialect: _Dialect) -> Iterator[Entry]:
+    first = lines.number + 1
     for line in lines:
         number = lines.number
         raw, cells = _row(line, lines, dialect)
         if isinstance(cells, RecordError):
             yield number, raw, cells
-        elif not "".join(cells).strip() or header.is_repeated_by(cells):
+        elif header.is_filler(cells):
             continue
+        elif number == first and are_hxl_tags(cells):
+            yield number, raw, HXL_TAGS
         elif len(cells) < header.needed_cells or "".join(cells[dialect.width :]).strip():
             fault = f"{len(cells)} cells under a header of {dialect.width}"
             advice = f"is a {dialect.delimiter!r} in the text unquoted?"
@@ -146,7 +156,7 @@ def _row(line: str, lines: _Lines, dialect: _Dialect) -> tuple[str, list[str] | 
     try:
         cells = next(csv.reader(lines_of_row(), strict=True, **options))  # type: ignore[arg-type]
     except csv.Error as error:
-        if size > MAX_RECORD_SIZE and not all(map(dialect.is_whole_row, taken[1:-1] or [""])):
+        if size > MAX_RECORD_SIZE and sum(map(dialect.is_whole_row, taken[1:])) < len(taken) / 2:
             _pass_rest_of_cell(taken[-1], lines)
             return "".join(taken)[: MAX_RECORD_SIZE + 1], too_long()
         lines.hand_back(taken[1:])

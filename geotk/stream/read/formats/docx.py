@@ -1,14 +1,11 @@
 """A Word document: its paragraphs, tables, text boxes and notes, with tracked changes accepted."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from functools import partial
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.opc.exceptions import OpcError
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from lxml import etree  # type: ignore[import-untyped]
@@ -23,7 +20,6 @@ from geotk.stream.read.settings import MAX_RECORD_SIZE
 _NOTES = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
 # Text that was deleted or moved away, and the second copy that Word keeps of each text box.
 _NOT_SHOWN = (qn("w:del"), qn("w:moveFrom"), "{*}Fallback")
-_BROKEN = (zipfile.BadZipFile, zlib.error, OpcError, etree.LxmlError, KeyError, ValueError)
 
 
 def _parse(name: str, encoding: str | None, data: bytes) -> list[Record]:
@@ -32,15 +28,14 @@ def _parse(name: str, encoding: str | None, data: bytes) -> list[Record]:
         file = docx.Document(io.BytesIO(data))
         links = list(file.part.rels.values())
         notes = [parse_xml(link.target_part.blob) for link in links if link.reltype in _NOTES]
-        text = "\n\n".join(line for part in (file.element, *notes) for line in _paragraphs(part))
-        details = _details(file)
-    except _BROKEN as error:
+    except etree.XMLSyntaxError as error:
         if "depth" in str(error):  # The parser's own limit is just past geotk's.
             raise too_deep() from None
-        raise RecordError(f"not a readable Word document: {error}") from None
+        raise
+    text = "\n\n".join(line for part in (file.element, *notes) for line in _paragraphs(part))
     if not text:
         raise RecordError("a Word document with no text; if it is scanned, run OCR on it first")
-    return [document(name, text, **details)]
+    return [document(name, text, **_details(file))]
 
 
 def _paragraphs(part: etree._Element) -> Iterator[str]:

@@ -9,7 +9,7 @@ import feedparser  # type: ignore[import-untyped]
 from lxml import etree  # type: ignore[import-untyped]
 
 from geotk.errors import RecordError
-from geotk.records import Record
+from geotk.records import Dropped, Record
 from geotk.stream.chunks import Found
 from geotk.stream.read.documents import document, read_whole
 from geotk.stream.read.markup import check_depth, decoded, plain_text
@@ -32,7 +32,7 @@ def _parse(name: str, encoding: str | None, data: bytes) -> list[Found]:
     found: list[Found] = [_item(f"{name}:{n}", item) for n, item in enumerate(feed.entries, 1)]
     if not _END.search(text):
         found.append(RecordError(f"the feed is cut short after {len(found)} items"))
-    return found
+    return found or [Dropped("feed with no items")]
 
 
 def _item(position: str, item: Record) -> Record:

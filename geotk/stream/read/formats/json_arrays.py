@@ -99,7 +99,7 @@ def _pieces(content: Bytes) -> Iterator[bytes]:
     """The text, cut after each bracket that is not inside a string."""
     events = ijson.sendable_list()
     parser = ijson.basic_parse_coro(events, multiple_values=True)
-    in_string: list[bytes] = []
+    in_string = bytearray()
     for block in _blocks(content):
         pieces = _UP_TO_A_BRACKET.findall(block)
         for piece, masked in zip(pieces, _UP_TO_A_BRACKET.findall(_masked(block)), strict=True):
@@ -107,12 +107,12 @@ def _pieces(content: Bytes) -> Iterator[bytes]:
             if not in_string or b'"' in masked:
                 parser.send(masked)
             if events and events[-1][0] in _BRACKET_EVENTS:
-                yield b"".join([*in_string, piece]) if in_string else piece
+                yield bytes(in_string) + piece if in_string else piece
                 in_string.clear()
             else:
-                in_string.append(piece)
+                in_string += piece
             events.clear()
-        if sum(map(len, in_string)) > _MAX_HELD:
+        if len(in_string) > _MAX_HELD:
             raise too_long()
     parser.close()
 

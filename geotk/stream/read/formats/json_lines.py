@@ -9,10 +9,13 @@ from geotk.stream.chunks import Entry, Json
 from geotk.stream.read.opening import Bytes, as_text, bounded_line, codec_of
 from geotk.stream.read.settings import Reading
 
-# An array, an indented object, or an export that is one endless line.
 _NOT_IN_LINES = re.compile(
-    rb"""(?x) (\xef\xbb\xbf)? \s*
-    ( \[ \s* (\{ | \]?\s*$) | \{ \r?\n \s* ("|$) | \{ .* "(messages|orderedItems)": .* \Z )"""
+    rb"""(?x) (\xef\xbb\xbf)? \s* (
+      \[ \s* ( [{\]\n] | $ )                                   # An array.
+    | \{ \r?\n \s* ( " | $ )                                   # An indented object.
+    | \{ (?= [^\[\n]* "type": ) [^\[\n]* "messages": \s* \[    # Exports that may be one
+    | \{ .* "orderedItems": \s* \[                             # endless line.
+    )"""
 )
 
 

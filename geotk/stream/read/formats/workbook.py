@@ -7,10 +7,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from geotk.errors import RecordError
-from geotk.records import Dropped, standard_name
+from geotk.records import Dropped
 from geotk.stream.chunks import Entry
 from geotk.stream.read.documents import check_office_file, read_past
-from geotk.stream.read.formats.header import MAX_TITLE_ROWS, Fit, Header, no_header
+from geotk.stream.read.formats.header import (
+    HXL_TAGS,
+    MAX_TITLE_ROWS,
+    Fit,
+    Header,
+    are_hxl_tags,
+    no_header,
+)
 from geotk.stream.read.opening import Bytes
 from geotk.stream.read.settings import Reading
 
@@ -32,11 +39,15 @@ def _sheets(data: bytes) -> dict[str, Rows | None]:
     check_office_file(data, _MAX_SIZE)
     command = [sys.executable, "-P", str(_CELLS_PROGRAM), str(_MAX_SIZE)]
     done = subprocess.run(command, input=data, capture_output=True)
-    if done.returncode:
+    said = done.stderr.decode(errors="replace").strip()
+    if done.returncode and "memory" in said.lower():
         raise RecordError(f"its cells take more than the limit of {_MAX_SIZE >> 30} GB")
-    sheets: dict[str, Rows | None] | str = pickle.loads(done.stdout)
-    if isinstance(sheets, str):
-        raise RecordError(f"not a readable spreadsheet: {sheets}")
+    if done.returncode:
+        cause = said.rpartition("\n")[2]
+        raise RecordError(
+            f"no spreadsheet, damaged, or past the limit of 100 million cells: {cause}"
+        )
+    sheets: dict[str, Rows | None] = pickle.loads(done.stdout)
     return sheets
 
 
@@ -51,9 +62,7 @@ def _tables(name: str, sheets: dict[str, Rows | None], reading: Reading) -> Iter
         first = next((row for rows in filled.values() for row in rows if any(row)), [])
         raise no_header(", ".join(filter(None, first)), reading)
     starts = {sheet: rows.index(max(rows)) for sheet, rows in fits.items()}
-    ranks = {
-        sheet: _rank(filled[sheet][start], fits[sheet][start]) for sheet, start in starts.items()
-    }
+    ranks = {sheet: _rank(max(rows)) for sheet, rows in fits.items()}
     chosen = [sheet for sheet, rank in ranks.items() if rank == max(ranks.values())]
     for sheet, rows in sheets.items():
         if rows is None:
@@ -64,8 +73,8 @@ def _tables(name: str, sheets: dict[str, Rows | None], reading: Reading) -> Iter
             yield 0, "", Dropped("sheet without the columns")
 
 
-def _rank(header: list[str], fit: Fit) -> tuple[int, bool, bool]:
-    return fit.asked, not fit.asked and "text" in map(standard_name, header), fit.is_possible
+def _rank(fit: Fit) -> tuple[int, bool, bool]:
+    return fit.asked, not fit.asked and fit.has_text, fit.is_possible
 
 
 def _rows(
@@ -75,7 +84,9 @@ def _rows(
     # A command that names its columns gets the table as it is; for others, a row is a document.
     needs_id = "id" not in header.names and not reading.columns
     for number, cells in enumerate(rows[start + 1 :], start + 2):
-        if "".join(cells).strip() and not header.is_repeated_by(cells):
+        if number == start + 2 and are_hxl_tags(cells):
+            yield number, "", HXL_TAGS
+        elif not header.is_filler(cells):
             record = header.record(cells)
             if sheet:
                 record.setdefault("sheet", sheet)

@@ -71,4 +71,4 @@ if __name__ == "__main__":
     try:
         pickle.dump(_sheets(sys.stdin.buffer.read()), sys.stdout.buffer)
     except CalamineError as error:
-        pickle.dump(str(error), sys.stdout.buffer)
+        sys.exit(str(error))

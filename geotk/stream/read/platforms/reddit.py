@@ -12,7 +12,7 @@ def posts(record: Record) -> list[Record | Dropped] | None:
     if "created_utc" not in record or "text" in record:
         return None
     parts = [record[key] for key in ("title", "selftext", "body") if key in record]
-    if not parts:
+    if not parts or record.keys().isdisjoint(("subreddit", "selftext", "body")):
         return None
     text = "\n\n".join(part for part in parts if part not in _GONE)
     if not text:

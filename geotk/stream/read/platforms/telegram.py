@@ -5,10 +5,12 @@ from geotk.stream.read.platforms.posts import as_post, utc_time
 
 MARKS = frozenset({"messages", "chats", "left_chats", "date_unixtime"})
 
+_CHAT_TYPES = ("_chat", "_group", "_supergroup", "_channel", "saved_messages", "replies", "_codes")
+
 
 def is_chat(record: Record) -> bool:
-    listed = isinstance(record.get("messages"), list)
-    return listed and "type" in record and "id" in record and "text" not in record
+    is_typed = str(record.get("type")).endswith(_CHAT_TYPES)
+    return is_typed and isinstance(record.get("messages"), list) and "text" not in record
 
 
 def posts(record: Record) -> list[Record | Dropped] | None:
@@ -39,7 +41,7 @@ def _message(message: Record, chat: Record) -> Record | Dropped:
     return as_post(
         message,
         text,
-        id=f"{chat['id']}/{message['id']}" if chat else None,  # Each chat numbers its own.
+        id=f"{chat['id']}/{message['id']}" if "id" in chat else None,  # Ids repeat across chats.
         user=message.get("from_id"),
         created_at=utc_time(seconds) if seconds else message.get("date"),
         chat=chat.get("name"),
