@@ -35,6 +35,8 @@ def models(tmp_path_factory):
         patch.setenv("ARGOS_PACKAGE_INDEX", NOWHERE)
         patch.setenv("ARGOS_PACKAGES_DIR", str(scratch / "argos"))
         patch.setenv("GEOTK_GEOCODER_URL", NOWHERE)
+        patch.setenv("GEOTK_GEONAMES_URL", NOWHERE)
+        patch.setenv("XDG_DATA_HOME", str(scratch / "data"))
         for name in SERVICES:
             patch.setenv(f"GEOTK_{name.upper()}_URL", NOWHERE)
         yield real

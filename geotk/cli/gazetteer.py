@@ -41,7 +41,7 @@ def search(
 ) -> None:
     """Show the places that a name may mean, the likeliest first.
 
-    Writes name, kind, country, region, lat, lon, geonameid and population.
+    Writes the fields of a place, and its population.
 
     Example: geotk gazetteer search Perth
     """
@@ -65,7 +65,7 @@ def reverse(
 ) -> None:
     """Show the town nearest to a point.
 
-    Writes name, kind, country, region, lat, lon, geonameid, population and distance_km.
+    Writes the fields of a place, its population and distance_km.
 
     Example: geotk gazetteer reverse -33.87 151.21
     """
@@ -97,11 +97,13 @@ def info(io: Io, format: layouts.Format = None) -> None:
 @command
 def import_places(
     io: Io,
-    paths: Annotated[list[Path], Argument(help="GeoNames dumps, or your own CSV or GeoJSON.")],
+    paths: Annotated[
+        list[Path], Argument(help="GeoNames dumps, boundary files, or your own table or GeoJSON.")
+    ],
     name: Annotated[str | None, Option(help="By default, the first file's name.")] = None,
     encoding: Annotated[str | None, Option(help="A CSV file's encoding, if not UTF-8.")] = None,
 ) -> None:
-    """Add places. A later import of the same name replaces this one.
+    """Add places. A later import of the same file or --name replaces this one.
 
     Reads name, lat and lon, and names, kind, country, region and population if they are there.
 
@@ -109,8 +111,25 @@ def import_places(
     """
     from geotk.stream.read.place_files import import_files
 
-    name, places, names = import_files(io.host, paths, name, encoding)
-    log.info("imported %s: %s places, %s alternate names", name, f"{places:,}", f"{names:,}")
+    log.info("imported %s", import_files(io.host, paths, name, encoding).summary())
+
+
+@gazetteer.command(cls=Subcommand)
+@command
+def pull(
+    io: Io,
+    countries: Annotated[list[str], Argument(help="Two-letter codes, or all for the world.")],
+) -> None:
+    """Fetch every place of these countries from GeoNames, with its names in all languages.
+
+    Run it again to refresh them.
+
+    Example: geotk gazetteer pull SD TD
+    """
+    from geotk.gazetteer.imported import pull
+
+    for index in pull.pull(io.host, comma_separated(countries)):
+        log.info("imported %s", index.summary())
 
 
 @gazetteer.command(cls=Subcommand)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from geotk.gazetteer.embedded.index import EmbeddedIndex
+from geotk.gazetteer.imported.index import ImportedIndex
 from geotk.gazetteer.lookup import Gazetteer
 from geotk.gazetteer.matching import candidates
 from geotk.gazetteer.place import Place, place_fields
@@ -16,7 +18,7 @@ def _record(place: Place) -> Record:
 def search(gazetteer: Gazetteer, name: str, lang: str, countries: Sequence[str]) -> list[Record]:
     wanted = {code.upper() for code in countries}
     found = candidates(gazetteer, name, language_code(lang) or UNDETERMINED)
-    return [_record(place) for place, _ in found if not wanted or place.country in wanted]
+    return [_record(c.place) for c in found if not wanted or c.place.country in wanted]
 
 
 def reverse(gazetteer: Gazetteer, lat: float, lon: float) -> Record:
@@ -25,12 +27,13 @@ def reverse(gazetteer: Gazetteer, lat: float, lon: float) -> Record:
 
 
 def contents(gazetteer: Gazetteer) -> Iterator[Record]:
-    for number, index in enumerate(gazetteer.indexes):
+    indexes: list[EmbeddedIndex | ImportedIndex] = [gazetteer.index, *gazetteer.imports]
+    for number, index in enumerate(indexes):
         kinds, names = index.counts()
         yield {
             "name": index.path.stem if number else "embedded",
             "places": sum(kinds.values()),
             "names": names,
-            "size_mb": round(index.path.stat().st_size / 1e6, 1),
+            "size_mb": round(index.size() / 1e6, 1),
             "kinds": kinds,
         }

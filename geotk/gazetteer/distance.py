@@ -1,11 +1,13 @@
 """Great-circle distances, for whole arrays at once."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 EARTH_RADIUS_KM = 6371.009  # The mean radius, as in geopy's great_circle.
+KM_PER_DEGREE = math.radians(EARTH_RADIUS_KM)
 NEAR_KM = 161  # 100 miles: the field's usual limit for a right answer.
 
 type Degrees = float | Sequence[float] | NDArray[np.float64]

@@ -15,18 +15,21 @@ _WORDS = {
     Kind.PROVINCE: (
         "state province prefecture governorate oblast krai region territory estado provincia "
         "provincie región région regione département departamento bundesland provinsi "
-        "ili eyaleti eyaletinde eyaletinin województwo län sheng tỉnh область край обл штат "
+        "ili eyaleti eyaletinde eyaletinin województwo län sheng tỉnh область край обл obl prov "
+        "gov dept штат "
         "провинция محافظة ولاية منطقة إقليم استان ایالت 省 州 県 府 都 道 自治区 도 주 "
         "จังหวัด จ. รัฐ แคว้น राज्य"
     ),
     Kind.COUNTY: (
         "county counties co parish district borough municipality condado distrito município "
-        "landkreis kreis gemeente kommune kommun kabupaten kecamatan ilçesi ilçesinde rayon "
+        "landkreis kreis gemeente kommune kommun kabupaten kecamatan kab kec raion r-n dist "
+        "locality subdistrict woreda payam lga р-н ilçesi ilçesinde rayon "
         "район округ قضاء مديرية شهرستان 县 郡 区 군 구 อำเภอ อ. เขต ज़िला जिला"
     ),
     Kind.CITY: (
         "city town village township twp downtown ciudad cidade ville città stadt kota desa şehri "
-        "şehrinde kenti kentinde köyü shi город г село місто مدينة بلدة قرية شهر 市 镇 町 村 城 "
+        "şehrinde kenti kentinde köyü shi tp город г село с місто м смт пос посёлок деревня д "
+        "مدينة بلدة قرية شهر 市 镇 町 村 城 "
         "시 특별시 광역시 읍 เมือง กรุง नगर"
     ),
     Kind.RIVER: (
@@ -57,6 +60,7 @@ _PARTS = (
     "北部 南部 东部 西部 中部 북부 남부 동부 서부"
 )
 _LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du", "des", "van", "von"})
+_AFTER_FULL_STOP = re.compile(r"(?<=\w\.)(?=\w{3})")  # As in г.Тверь.
 _NAME_FIRST_LANGUAGES = frozenset({"en", "tr", "az", "hu", "hi", "ko"})
 
 
@@ -85,15 +89,19 @@ def kind_of_word(word: str) -> Kind | None:
     return _kinds().get(name_key(word))
 
 
-def without_generic(name: str, lang: str = "") -> Iterator[tuple[str, Kind | None]]:
-    """The name less a generic word at either end, with the kind that the word suggests."""
+def without_generic(name: str, lang: str | None = None) -> Iterator[tuple[str, Kind | None]]:
+    """The name less a generic word at either end, with the kind that the word suggests.
+
+    With a language, even an unknown one, the word may be inflected.
+    """
     kinds = _kinds()
-    words = name.split()
+    words = _AFTER_FULL_STOP.sub(" ", name).split()
     if len(words) > 1:
         linked = len(words) > 2 and words[1].lower() in _LINKS
         for word, rest in ((words[-1], words[:-1]), (words[0], words[1 + linked :])):
             key = name_key(word)
-            generic = next((form for form in (key, *base_forms(key, lang)) if form in kinds), None)
+            forms = (key,) if lang is None else (key, *base_forms(key, lang))
+            generic = next((form for form in forms if form in kinds), None)
             if generic:
                 yield " ".join(rest), kinds[generic]
     if not name.isascii() and (found := _attached().fullmatch(name)):

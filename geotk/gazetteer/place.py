@@ -1,7 +1,7 @@
 """A gazetteer entry, and the ways a name can belong to one."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any
@@ -22,6 +22,9 @@ class Kind(StrEnum):
     SITE = "site"
     DISTRICT = "district"  # A part of a city.
     AIRPORT = "airport"
+
+
+TOWNS = (Kind.CITY, Kind.DISTRICT)
 
 
 class Form(IntEnum):
@@ -47,6 +50,14 @@ class Usage(IntEnum):
     FOREIGN = 3  # Only other languages do.
 
 
+class Spacing(IntEnum):
+    """What a name's key leaves out, and tells Casa Blanca from Casablanca."""
+
+    SOLID = 1
+    SPACED = 2
+    EITHER = 3
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     name: str
@@ -59,7 +70,7 @@ class Place:
     region: str | None = None  # The province's name.
     population: int = 0
     prominence: float = 0.0  # log10 of how often it is named, on the scale of a city's population.
-    radius_km: float = 0.0
+    radius_km: float = 0.0  # Of the circle with its area.
     geonameid: int | None = None
     id: str | None = None  # A source and its key, the same in every release: geonames:2650225.
     county: str | None = None
@@ -81,9 +92,18 @@ class Named:
     form: Form
     usage: Usage = Usage.UNTAGGED
     languages: int = 0  # How many call the place by this name.
+    spacing: Spacing = Spacing.EITHER
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.place, self.form))
+
+
+# The levels of the hierarchy, and the field that has a place's code at each.
+AREA_CODES = {"country": "country", "province": "province_code", "county": "county_code"}
+
+
+def area_level(code: str) -> str:
+    return list(AREA_CODES)[min(code.count("."), 2)]
 
 
 PLACE_FIELDS = (
@@ -101,17 +121,19 @@ def place_fields(place: Place | None) -> dict[str, Any]:
 
 # How much more or less often than a city of its population each kind of place is named, in log10.
 _KIND_SALIENCE = {Kind.COUNTRY: 0.7, Kind.PROVINCE: -0.2, Kind.COUNTY: -0.6}
+_FAME_WEIGHT = {Kind.CITY: 0.8, Kind.DISTRICT: 0.8, Kind.PROVINCE: 0.3, Kind.COUNTY: 0.3}
 _UNKNOWN_POPULATION = 300
 
 
-def prominence(kind: Kind, population: int, name_count: int = 0) -> float:
-    """A well-known city has many names, so these add to what its size says."""
-    fame = 0.8 * math.log10(1 + name_count / 10) if kind is Kind.CITY else 0
-    return math.log10(max(population, _UNKNOWN_POPULATION)) + _KIND_SALIENCE.get(kind, 0) + fame
+def prominence(kind: Kind, population: int, languages: int = 0) -> float:
+    """A well-known place has names in many languages, which add to what its size says."""
+    size = math.log10(max(population, _UNKNOWN_POPULATION)) + _KIND_SALIENCE.get(kind, 0)
+    if kind in _FAME_WEIGHT:
+        return size + _FAME_WEIGHT[kind] * math.log10(1 + languages / 7)
+    # A sea or a landmark counts as a town that as many languages name.
+    return max(size, math.log10(_UNKNOWN_POPULATION) + 2.2 * math.log10(1 + languages))
 
 
-def other_names(names: Iterable[str]) -> Iterator[tuple[str, Form]]:
-    """GeoNames' untagged alternate names, less its lower-case machine romanisations."""
-    for name in names:
-        if name and not (name.isascii() and name.islower()):
-            yield name, Form.CODE if len(name) <= 4 and name.isupper() else Form.OTHER
+def town_radius_km(population: int) -> float:
+    """Of a circle that holds so many people at 2,500 to the square km, a usual urban density."""
+    return round(math.sqrt(max(population, _UNKNOWN_POPULATION) / 2500 / math.pi), 1)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import cast, get_args
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_data_path
 
 from geotk.errors import UsageError
 from geotk.models.host import Account, Device, Host
@@ -23,8 +23,10 @@ def this_host(
         raise UsageError(f"GEOTK_DEVICE must be cpu or cuda, not {device!r}")
     if (threads := _variable("GEOTK_THREADS")).isdecimal():
         cores = max(int(threads), 1)
+    home = _folder("GEOTK_HOME")
     return Host(
-        home=_folder("GEOTK_HOME") or user_cache_path("geotk"),
+        home=home or user_cache_path("geotk"),
+        data=None if home else user_data_path("geotk"),
         offline=offline,
         device=cast("Device", device),
         threads=cores or os.process_cpu_count() or 1,
@@ -49,7 +51,7 @@ def _data_home() -> Path:
 def _accounts() -> dict[str, Account]:
     accounts = {
         "argos": Account(url=_variable("ARGOS_PACKAGE_INDEX")),
-        "geonames": Account(key=_variable("GEOTK_GEONAMES_USERNAME")),
+        "geonames": Account(_variable("GEOTK_GEONAMES_URL"), _variable("GEOTK_GEONAMES_USERNAME")),
     }
     for name in _TRANSLATORS:
         parts = (_variable(f"GEOTK_{name.upper()}_{part}") for part in ("URL", "KEY", "REGION"))

@@ -27,6 +27,7 @@ class Host:
     threads: int = 1
     argos_packages: Path | None = None  # Where Argos Translate itself installs.
     accounts: Mapping[str, Account] = field(default_factory=dict, hash=False)
+    data: Path | None = None  # What cannot be had again, if `home` is a cache that gets cleaned.
 
     def account(self, service: str) -> Account:
         return self.accounts.get(service, Account())

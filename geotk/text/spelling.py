@@ -70,6 +70,22 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).translate(_NAME_LETTERS)
 
 
+_KE = "ケヶヵが"  # Japanese names write one particle in any of these.
+_KE_VARIANT = re.compile(f"[{_KE}]")
+
+
+def other_spellings(key: str) -> list[str]:
+    """Keys that differ from this one only as writers do, which `name_key` keeps apart."""
+    if key.isascii() or not _KE_VARIANT.search(key):
+        return []
+    return [other for letter in _KE if (other := _KE_VARIANT.sub(letter, key)) != key]
+
+
+def is_lower_case(word: str) -> bool:
+    """Georgian letters count as small ones, but no name in that script has a capital."""
+    return word.islower() and script_of(word[0]) != "GEORGIAN"
+
+
 @cache
 def script_of(char: str) -> str:
     """The first word of the character's Unicode name: LATIN, CYRILLIC, ARABIC, CJK, HANGUL..."""
@@ -90,10 +106,14 @@ _CONSONANT_CLASSES = str.maketrans("bfcgqdzjl", "ppkkktssr", "aeiouyhwv")
 _ALIKE = str.maketrans("wyjcq", "viikk")
 
 
+def romanised(name: str) -> str:
+    """The key of a name in Latin letters."""
+    return name_key(anyascii(name))
+
+
 def sound_key(name: str) -> str:
     """The rough consonants of a name, which tend to survive transliteration between scripts."""
-    letters = name_key(anyascii(name))
-    consonants = _DIGRAPHS.sub(lambda found: _DIGRAPH_SOUNDS.get(found[0], "s"), letters)
+    consonants = _DIGRAPHS.sub(lambda found: _DIGRAPH_SOUNDS.get(found[0], "s"), romanised(name))
     return re.sub(r"(.)\1+", r"\1", consonants.translate(_CONSONANT_CLASSES))
 
 

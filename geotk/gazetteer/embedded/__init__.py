@@ -1,1 +1,1 @@
-"""Building the gazetteer that comes with geotk."""
+"""The gazetteer that comes with geotk: its table, and the index made from it."""

@@ -2,21 +2,27 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from geotk.errors import InputError
-from geotk.gazetteer.index import IndexWriter, Names
+from geotk.gazetteer.imported.index import IndexWriter
 from geotk.gazetteer.lookup import Gazetteer
-from geotk.gazetteer.place import Kind, Place, other_names, prominence
+from geotk.gazetteer.names import Name, alternate_name, untagged_names
+from geotk.gazetteer.place import Form, Kind, Place, prominence, town_radius_km
 from geotk.records import point_fault
+from geotk.storage.progress import Step, show
 
+SEATS = {"PPLC": 1, "PPLA": 2, "PPLA2": 3}
 _PLACE_COLUMNS = 19
 _MAX_LINE = 2**20
-_NAME_COLUMNS = (8, 10)
-_NOT_LANGUAGES = frozenset({"link", "wkdt", "post", "iata", "icao", "faac", "unlc", "tcid"})
+_WIDTHS = (_PLACE_COLUMNS, 8, 10)  # Alternate names come in an older and a newer layout.
+_ROWS_A_STEP = 20_000
+_FORMER = ("PPLH", "PPLQ", "PPLW")
+_MINOR_COST = 1.0  # Hotels, farms and abandoned villages are named after places that are meant.
 _KINDS_BY_CLASS = {"P": Kind.CITY, "A": Kind.COUNTY, "L": Kind.REGION, "T": Kind.MOUNTAIN}
 _KINDS_BY_CODE = {
     **dict.fromkeys(("PCL", "PCLD", "PCLF", "PCLI", "PCLIX", "PCLS"), Kind.COUNTRY),
@@ -27,6 +33,8 @@ _KINDS_BY_CODE = {
     **dict.fromkeys(("PEN", "DSRT", "VAL", "PLN", "PLAT", "CAPE", "PCLH", "ADM1H"), Kind.REGION),
     "ADM1": Kind.PROVINCE,
     "CONT": Kind.CONTINENT,
+    "PPLX": Kind.DISTRICT,
+    "AIRP": Kind.AIRPORT,
 }
 
 
@@ -46,7 +54,7 @@ def _dump(path: Path) -> Iterator[IO[str]]:
                 archive.infolist(), key=lambda e: (e.filename != "readme.txt", e.file_size)
             )
             yield io.TextIOWrapper(archive.open(largest), "utf-8-sig", "replace", "\n")
-    except (zipfile.BadZipFile, EOFError) as error:
+    except (zipfile.BadZipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: not a sound zip file ({error})") from error
 
 
@@ -62,48 +70,57 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def is_geonames_dump(path: Path) -> bool:
     _, cells = next(_rows(path), (0, [""]))
-    return cells[0].isdecimal() and len(cells) in (_PLACE_COLUMNS, *_NAME_COLUMNS)
+    return cells[0].isdecimal() and len(cells) in _WIDTHS
 
 
-def add_dump(index: IndexWriter, gazetteer: Gazetteer, path: Path) -> tuple[int, int]:
-    """Add a dump of places or of alternate names, and count the places and names added."""
-    places = names = width = 0
+def add_dump(index: IndexWriter, gazetteer: Gazetteer, path: Path) -> None:
+    """Add a dump of places or of alternate names."""
+    width = 0
     for number, row in _rows(path):
         width = width or len(row)
         try:
-            if len(row) != width:
-                raise ValueError(f"{len(row)} columns, not {width}")
+            if len(row) != width or width not in _WIDTHS:
+                raise ValueError(f"it has {len(row)} columns")
             if width == _PLACE_COLUMNS:
                 index.add(*_geoname(gazetteer, row))
-                places += 1
-            elif row[2] not in _NOT_LANGUAGES:
-                index.add_names(int(row[1]), other_names([row[3]]))
-                names += 1
+            elif name := alternate_name(row):
+                index.add_names(int(row[1]), [name])
+                index.alternate_names += 1
         except ValueError as error:
             raise InputError(f"{path}:{number}: not a row of a GeoNames dump ({error})") from error
-    return places, names
+        if not number % _ROWS_A_STEP:
+            show(Step(path.name, 0, None, number))
+    show(None)
 
 
-def _geoname(gazetteer: Gazetteer, row: list[str]) -> tuple[Place, Names]:
+def _geoname(gazetteer: Gazetteer, row: list[str]) -> tuple[Place, list[Name]]:
     geonameid, name, _, alternates, lat, lon, group, code, country, _, first, second, *_ = row
     if fault := point_fault(float(lat), float(lon)):
         raise ValueError(fault)
     kind = _KINDS_BY_CODE.get(code) or _KINDS_BY_CLASS.get(group, Kind.SITE)
-    names, people = alternates.split(",") if alternates else [], int(row[14] or 0)
+    names, people = list(untagged_names(alternates.split(","))), int(row[14] or 0)
+    languages = len(names) // 2  # The list has no tags, and about two spellings to a language.
+    score = prominence(kind, people, languages)
+    is_minor = kind is Kind.SITE or code in _FORMER or (group == "A" and code.endswith("H"))
     is_inside = country and first not in ("", "00") and kind is not Kind.COUNTRY
-    province_code = f"{country}.{first}" if is_inside else None
-    province = province_code and gazetteer.area(province_code)
     place = Place(
         name,
         kind,
         float(lat),
         float(lon),
         country or None,
-        province_code,
-        f"{province_code}.{second}" if is_inside and second else None,
-        province.name if province else None,
-        people,
-        prominence(kind, people, len(names)),
+        f"{country}.{first}" if is_inside else None,
+        f"{country}.{first}.{second}" if is_inside and second else None,
+        population=people,
+        prominence=score - _MINOR_COST * is_minor,
+        radius_km=town_radius_km(people),
         geonameid=int(geonameid),
+        id=f"geonames:{geonameid}",
+        county=name if code == "ADM2" else None,
+        languages=languages,
+        seat=SEATS.get(code, 0),
     )
-    return place, other_names(names)
+    if gazetteer.index.by_geonameid(int(geonameid)):
+        # The table has those of its codes that are worth having: the rest are airports'.
+        names = [name for name in names if name.form is not Form.CODE]
+    return place, names

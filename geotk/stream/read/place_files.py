@@ -1,87 +1,88 @@
 """A user's own list of cities or places, read by the same rules as any input."""
 
-import json
 import re
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from geotk.errors import GeotkError, InputError, RecordError
 from geotk.gazetteer.city import City
 from geotk.gazetteer.imported import geonames, own_places, store
-from geotk.gazetteer.lookup import load_gazetteer
+from geotk.gazetteer.imported.index import IndexWriter
+from geotk.gazetteer.imported.own_places import OwnPlace
+from geotk.gazetteer.lookup import Gazetteer, load_embedded
 from geotk.models.host import Host
-from geotk.records import Record, point_of
-from geotk.stream.chunk_job import Work
-from geotk.stream.read.formats import read_chunks
-from geotk.stream.read.sources import Source, find_sources, open_lines, suffix_of
-from geotk.stream.settings import HELD, Reading
+from geotk.records import Dropped, Record, point_of
+from geotk.stream.read.opening import open_text
+from geotk.stream.read.side_tables import read_side_table
+from geotk.stream.read.sources import suffix_of
+
+_EXTENSIONS = re.compile(r"(\.[a-z]\w{1,6})?(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
 
 
 def read_all(
     path: Path, check: Callable[[Record], object], encoding: str | None = None
-) -> Iterator[Record]:
-    """The rows of a table or JSON file, with column names in lower case. A bad row is an error."""
-    reading = Reading(encoding=encoding)
-    (source,), _ = find_sources([path], reading)
-    if source.format == "text":
-        source = Source(path, "csv")
-    work = Work(lambda record: check(_lowered(record)), list, reading, strict=True)
-    for result in map(work, read_chunks([source], reading, HELD.chunk_chars)):
-        if result.rejects:
-            raise InputError(result.rejects[0].message)
-        yield from map(_lowered, result.value)
-
-
-def _lowered(record: Record) -> Record:
-    return {name.lower(): value for name, value in record.items() if value != ""}
+) -> Iterator[object]:
+    return read_side_table(path, check, (), encoding)
 
 
 def import_files(
     host: Host, paths: Sequence[Path], name: str | None, encoding: str | None
-) -> tuple[str, int, int]:
-    """Make one gazetteer of the files. Returns its name, and the places and names that it got."""
-    name = name or re.sub(r"[^\w-]+", "-", paths[0].name.partition(".")[0]).strip("-")
-    places = names = 0
-    gazetteer = load_gazetteer(host)
-    with store.importing(host, name) as index:
+) -> IndexWriter:
+    """Make one gazetteer of the files. What is returned has its name and counts."""
+    stem = re.sub(r"[^\w.-]+", "-", _EXTENSIONS.sub("", paths[0].name, count=1)).strip("-.")
+    gazetteer, origin = load_embedded(host), str(paths[0].resolve())
+    with store.importing(host, name or stem, origin, may_rename=not name) as index:
         for path in paths:
             if geonames.is_geonames_dump(path):
-                added = geonames.add_dump(index, gazetteer, path)
-                places, names = places + added[0], names + added[1]
+                geonames.add_dump(index, gazetteer, path)
             else:
-                places += own_places.add_own(index, gazetteer, _own_rows(path, encoding))
-        if not places + names:
-            raise GeotkError("the files have no places; nothing was imported")
-    return name, places, names
+                own_places.add_own(index, gazetteer, _own_rows(gazetteer, path, encoding))
+        if not index.places + index.alternate_names:
+            raise GeotkError(
+                "the files have no places with a name, lat and lon; nothing was imported"
+            )
+    return index
 
 
-def _own_rows(path: Path, encoding: str | None) -> Iterator[Record]:
-    if suffix_of(path) in (".geojson", ".json"):
-        with open_lines(Source(path, "json"), encoding) as lines:
-            text = "".join(lines.pieces())
-        if suffix_of(path) == ".geojson" or re.search(r'"type"\s*:\s*"Feature', text):
-            try:
-                return own_places.geojson_rows(path, dict(json.loads(text)))
-            except (ValueError, TypeError, RecursionError) as error:
-                raise InputError(f"{path}: not GeoJSON ({error})") from error
-    return read_all(path, own_places.own_point, encoding)
+def _own_rows(
+    gazetteer: Gazetteer, path: Path, encoding: str | None
+) -> Iterator[OwnPlace | Dropped]:
+    if path.suffix.lower() == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            for member in archive.namelist():
+                if member.lower().endswith(".geojson") and not member.startswith("__MACOSX"):
+                    text = archive.read(member)
+                    yield from own_places.feature_rows(gazetteer, text, path / member)
+    elif document := _geojson(path, encoding):
+        yield from own_places.feature_rows(gazetteer, document, path)
+    else:
+        parse = partial(own_places.read_row, gazetteer)
+        yield from read_side_table(path, parse, own_places.COLUMNS, encoding)
+
+
+def _geojson(path: Path, encoding: str | None) -> str | None:
+    if suffix_of(path) not in (".geojson", ".json"):
+        return None
+    with open_text(path, encoding) as file:
+        text = file.read()
+    return (
+        text if suffix_of(path) == ".geojson" or re.search(r'"type"\s*:\s*"Feature', text) else None
+    )
 
 
 def read_cities(path: Path) -> list[City]:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
-    with open_lines(Source(path, "tsv"), None) as lines:
-        is_han = _han_city(lines.opening()) is not None
-        listed = [
-            (number, _han_city(line))
-            for number, line in enumerate(lines, 1)
-            if is_han and line.strip()
-        ]
+    listed = [] if zipfile.is_zipfile(path) else _han_cities(path)
     if bad := next((number for number, city in listed if city is None), None):
         raise InputError(
             f"{path}:{bad}: not name-admin1-country, timezone, lat, lon and population"
         )
-    cities = [city for _, city in listed if city] or list(map(_city, read_all(path, _city)))
+    cities = [city for _, city in listed if city] or list(
+        read_side_table(path, _city, ("name", "city", "lat", "lon"))
+    )
     if not cities:
         raise GeotkError(f"{path} has no cities")
     seen: dict[str, int] = {}
@@ -90,6 +91,14 @@ def read_cities(path: Path) -> list[City]:
         if seen[city.id] > 1:
             cities[position] = city._replace(id=f"{city.id}-{seen[city.id]}")
     return cities
+
+
+def _han_cities(path: Path) -> list[tuple[int, City | None]]:
+    """Each line's number and city, if the file is in the layout of Han's list."""
+    with open_text(path) as file:
+        lines = [(number, line) for number, line in enumerate(file, 1) if line.strip()]
+    is_han = lines and _han_city(lines[0][1])
+    return [(number, _han_city(line)) for number, line in lines if is_han]
 
 
 def _han_city(line: str) -> City | None:
