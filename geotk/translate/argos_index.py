@@ -7,9 +7,9 @@ from pathlib import Path
 import httpx
 
 from geotk.models import retrying, store
+from geotk.models.download import download
 from geotk.models.host import Host
 from geotk.storage.atomic import replacing
-from geotk.storage.progress import Step, show
 from geotk.text.varieties import closest
 from geotk.translate.argos_packages import (
     CODE,
@@ -23,9 +23,8 @@ from geotk.translate.argos_packages import (
 log = logging.getLogger(__name__)
 
 _INDEX = "https://raw.githubusercontent.com/argosopentech/argospm-index/main/"
-# Argos Translate's own number of tries, and its name, which the packages' host may ask for.
 _ATTEMPTS = 4
-_HEADERS = {"User-Agent": "ArgosTranslate"}
+_HEADERS = {"User-Agent": "ArgosTranslate"}  # The packages' host may ask for this name.
 
 
 def fetch(host: Host, variety: str) -> Package:
@@ -50,29 +49,12 @@ def _install(links: list[str], target: Path) -> None:
         try:
             with replacing(target) as draft:
                 archive = draft.with_suffix(".argosmodel")
-                for attempt in retrying.attempts(_ATTEMPTS, _is_passing):
-                    with attempt:
-                        _download(link, archive)
+                download(link, archive, _HEADERS)
                 unpack(archive, draft)
             return
         except (httpx.HTTPError, httpx.InvalidURL, PackageError) as error:
             fault = _first_line(error)
     raise PackageError(f"could not fetch {target.name}: {fault}")
-
-
-def _download(url: str, target: Path) -> None:
-    timeout = httpx.Timeout(60, connect=4)
-    with (
-        httpx.stream("GET", url, headers=_HEADERS, follow_redirects=True, timeout=timeout) as reply,
-        target.open("wb") as file,
-    ):
-        size = int(reply.raise_for_status().headers.get("content-length", 0)) or None
-        try:
-            for block in reply.iter_bytes():
-                file.write(block)
-                show(Step(target.stem, file.tell(), size))
-        finally:
-            show(None)
 
 
 @cache
@@ -99,10 +81,6 @@ def _is_busy(error: BaseException) -> bool:
     return isinstance(error, httpx.HTTPStatusError) and retrying.is_passing(
         error.response.status_code
     )
-
-
-def _is_passing(error: BaseException) -> bool:
-    return isinstance(error, httpx.TransportError) or _is_busy(error)
 
 
 def _first_line(error: Exception) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from ctranslate2 import specs
 from ctranslate2.specs.common_spec import EmbeddingsMerge
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from geotk.models.convert.layers import set_attention, set_linear, set_norm
 from geotk.models.convert.weights import Weights, read_weights
@@ -28,7 +27,7 @@ def convert_bert(source: Path, target: Path, layers: int) -> None:
     model.validate()
     model.optimize(quantization="int8")
     model.save(str(target))
-    _tokenizer(vocabulary).save(str(target / "tokenizer.json"), pretty=False)
+    (target / "tokenizer.json").write_text(json.dumps(_tokenizer(vocabulary)))
     if "classifier.weight" in weights:
         np.savez(
             target / "classifier.npz",
@@ -64,14 +63,25 @@ def _encoder(weights: Weights, layers: int, config: dict[str, Any]) -> Any:
     return encoder
 
 
-def _tokenizer(vocabulary: list[str]) -> Any:
-    # BERT gives up on words of over 100 characters, which are ordinary phrases in Thai.
-    pieces = models.WordPiece(
-        {piece: index for index, piece in enumerate(vocabulary)},
-        unk_token="[UNK]",
-        max_input_chars_per_word=200,
-    )
-    tokenizer = Tokenizer(pieces)
-    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False, strip_accents=False)
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    return tokenizer
+def _tokenizer(vocabulary: list[str]) -> dict[str, Any]:
+    """In format 1.0. tokenizers 1.0 saves one that the release beside transformers cannot read."""
+    return {
+        "version": "1.0",
+        "added_tokens": [],
+        "normalizer": {
+            "type": "BertNormalizer",
+            "clean_text": True,
+            "handle_chinese_chars": True,
+            "strip_accents": False,
+            "lowercase": False,
+        },
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "model": {
+            "type": "WordPiece",
+            "unk_token": "[UNK]",
+            "continuing_subword_prefix": "##",
+            # BERT gives up on words of over 100 characters, which are ordinary phrases in Thai.
+            "max_input_chars_per_word": 200,
+            "vocab": {piece: index for index, piece in enumerate(vocabulary)},
+        },
+    }
