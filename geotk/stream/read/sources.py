@@ -4,7 +4,6 @@ import os
 import stat
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from geotk.errors import InputError
 from geotk.storage.atomic import is_stream
 from geotk.stream.read.detection import FORMATS, format_by_content
 from geotk.stream.read.opening import COMPRESSIONS as COMPRESSIONS
-from geotk.stream.read.opening import open_bytes, open_text
+from geotk.stream.read.opening import open_bytes
 from geotk.stream.read.settings import STDIN, InputFormat, Reading
 
 _TELLING_NOTHING = ("", ".xml", ".rdf")
@@ -95,17 +94,3 @@ def _files_under(folder: Path, entered: set[Path]) -> Iterator[Path]:
 def _is_hidden_link(path: Path) -> bool:
     """Following one would use up its target's one visit, on files that are then skipped."""
     return path.name.startswith(".") and path.is_symlink()
-
-
-class Lines(list[str]):
-    def opening(self) -> str:
-        return self[0] if self else ""
-
-    def pieces(self) -> list[str]:
-        return self
-
-
-@contextmanager
-def open_lines(source: Source, encoding: str | None) -> Iterator[Lines]:
-    with open_text(source.path, encoding) as file:
-        yield Lines(file)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import Any
 
 from geotk.stream.chunks import Entry
 from geotk.stream.read.opening import Bytes
@@ -31,7 +30,3 @@ def reader_of(format: InputFormat) -> Reader:
     module, name = _READERS[format].split(".")
     reader: Reader = getattr(import_module(f"{__name__}.{module}"), name)
     return reader
-
-
-def read_chunks(*arguments: Any) -> Any:
-    return import_module("geotk.stream.read.chunking").read_chunks(*arguments)
