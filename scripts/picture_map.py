@@ -8,15 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 
-from browser import chromium, show  # noqa: E402
+from browser import opened, show  # noqa: E402
 
-with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+with tempfile.TemporaryDirectory() as folder, opened("chromium", folder) as browser:
     geotk, page = f"{sys.executable} -m geotk", Path(folder, "map.html")
     script = f"{geotk} geoparse --lines examples/headlines.txt | {geotk} report -o {page}"
     subprocess.run(script, shell=True, check=True, cwd=ROOT)
     show(browser, page)
-    browser.set_window_size(1280, 1100)
     browser.find_element("css selector", "figure").screenshot(str(ROOT / "docs/map.png"))

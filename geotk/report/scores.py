@@ -1,58 +1,50 @@
-"""The report on the output of `evaluate` and of `study`."""
+"""The report on `evaluate`'s output."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 
 from geotk.gazetteer.city import city_of
-from geotk.records import Record, number_of, required, text_of, wrong_type
-from geotk.report import figures
-from geotk.report.figures import label
-from geotk.report.parts import Figure, Section, Table
+from geotk.records import Record, number_of, wrong_type
+from geotk.report.parts import Bar, Bars, Beside, Curve, Curves, Part, Section, Table, of_run
+from geotk.report.users import maps
+from geotk.report.users.guesses import numbered
 
-MAX_CITIES = 4000
-_MAX_BARS, _MAX_CURVES = 30, 16
-_BARS = ("precision", "recall", "f1", "aer")
+_MAX_GROUPS, _MAX_CURVES = 12, 8
+_SHARES = ("acc", "acc_161", "precision", "recall", "f1", "aer")
+_MEASURES = (*_SHARES, "median_km", "mean_km", "auc")
+_BASELINE = "baseline_"
 _WITHIN = re.compile(r"acc_(\d+(?:\.\d+)?)")
-_NOT_SHOWN = ("table", "title", "cumulative_share", "gold", "found")
+_NOT_SHOWN = ("gold", "found")
+
+type Runs = Mapping[str, list[Record]]
 
 
 def check(record: Record) -> None:
     city_of(record)
-    for name in (*_BARS, "n", *filter(_WITHIN.fullmatch, record)):
+    names = (*_MEASURES, "n", *filter(_WITHIN.fullmatch, record))
+    for name in (*names, *(_BASELINE + name for name in names)):
         if isinstance(record.get(name), str):
             raise wrong_type(name, "a number", record[name])
         number_of(record, name)
 
 
-def check_study(record: Record) -> None:
-    text_of(record, "title")
-    if record["table"] == "figure1":
-        shares = required(record, "cumulative_share")
-        if not isinstance(shares, list) or not set(map(type, shares)) <= {int, float}:
-            raise wrong_type("cumulative_share", "a list of numbers", shares)
-
-
-def _shown(rows: list[Record]) -> list[Record]:
-    return [{name: value for name, value in row.items() if name not in _NOT_SHOWN} for row in rows]
-
-
-def section(lines: list[Record]) -> Section:
-    kinds: dict[str, list[Record]] = defaultdict(list)
-    for line in lines:
-        kinds[_title(line)].append(line)
-    parts: list[Table | Figure] = []
-    if overall := kinds.get("Scores", [])[:_MAX_BARS]:
-        names = [" ".join(str(line.get(k, "")) for k in ("group", "averaging")) for line in overall]
-        series = {name: [line.get(name) for line in overall] for name in _BARS}
-        parts.append(figures.bars("By group", names, {k: v for k, v in series.items() if any(v)}))
-        curves = {str(line.get("group")): _within(line) for line in overall}
-        if curves := {group: curve for group, curve in curves.items() if curve[0]}:
-            parts.append(distance_chart(curves, "evaluate --within 25,100,500 adds distances."))
-    if "Cities" in kinds:
-        parts.append(accuracy_map(kinds["Cities"]))
-    parts += [Table(title, _shown(rows)) for title, rows in sorted(kinds.items(), reverse=True)]
-    return Section("Evaluation", {}, parts)
+def section(inputs: Runs) -> Section:
+    kinds: dict[str, dict[str, list[Record]]] = defaultdict(dict)
+    for name, lines in inputs.items():
+        for title in dict.fromkeys(map(_title, lines)):
+            kinds[title] |= numbered(name, _runs([li for li in lines if _title(li) == title]))
+    parts = list(_charts(kinds["Scores"])) if "Scores" in kinds else []
+    if cities := kinds.get("Cities"):
+        titles = {name: of_run("Accuracy on the map", name, len(cities)) for name in cities}
+        parts.append(Beside([maps.accuracy(titles[name], cities[name]) for name in cities]))
+    for title, runs in sorted(kinds.items(), reverse=True):
+        tables = [
+            Table(of_run(title, name, len(runs)), list(map(_shown, lines)))
+            for name, lines in runs.items()
+        ]
+        parts.append(Beside(tables))
+    return Section("Evaluation", parts)
 
 
 def _title(line: Record) -> str:
@@ -61,54 +53,71 @@ def _title(line: Record) -> str:
     return "Cities" if line.get("city") else "Differences" if "p_value" in line else "Scores"
 
 
-def _within(line: Record) -> tuple[list[float], list[float]]:
-    found = ((_WITHIN.fullmatch(name), share) for name, share in line.items())
-    points = sorted((float(km[1]), share) for km, share in found if km and share is not None)
-    return [km for km, _ in points], [share for _, share in points]
+def _runs(lines: list[Record]) -> list[list[Record]]:
+    """A run scores each thing once, so a second score of it belongs to another run."""
+    if "cause" in lines[0]:
+        return [lines]
+    runs: dict[int, list[Record]] = defaultdict(list)
+    seen: Counter[str] = Counter()
+    for line in lines:
+        scored = str([line.get(name) for name in ("group", "averaging", "city", "measure")])
+        runs[seen[scored]].append(line)
+        seen[scored] += 1
+    return list(runs.values())
 
 
-def distance_chart(
-    curves: Mapping[str, tuple[Sequence[float], Sequence[float]]], note: str = ""
-) -> Figure:
-    return figures.curves("Accuracy against distance", curves, "Error, km", "Within it", note)
+def _shown(line: Record) -> Record:
+    """Each score is followed by its baseline."""
+    names = [name for name in line if not name.startswith(_BASELINE) and name not in _NOT_SHOWN]
+    paired = (each for name in names for each in (name, _BASELINE + name))
+    return {name: line[name] for name in paired if name in line}
 
 
-def accuracy_map(lines: Sequence[Record]) -> Figure:
-    homes = [(city, line) for line in lines if line.get("n") and (city := city_of(line))]
-    homes = sorted(homes, key=lambda home: -home[1]["n"])[:MAX_CITIES]
-    points = [(city.lat, city.lon) for city, _ in homes]
-    shares = [float(line.get("recall") or 0) for _, line in homes]
-    texts = [
-        label(city.name, f"users: {line['n']:,}", f"placed here: {share:.0%}")
-        for (city, line), share in zip(homes, shares, strict=True)
+def _label(line: Record) -> str:
+    return ", ".join(str(line[name]) for name in ("group", "averaging") if name in line)
+
+
+def _charts(runs: Runs) -> Iterator[Part]:
+    groups: dict[str, dict[str, Record]] = defaultdict(dict)
+    for name, lines in runs.items():
+        for line in lines:
+            groups[_label(line)][name if len(runs) > 1 else "this run"] = line
+    shown = list(groups.items())[:_MAX_GROUPS]
+    label, first = shown[0]
+    charts: list[Part] = [
+        Bars(f"Scores of {label}", {name: _bars(first, name) for name in _SHARES})
     ]
-    trace = figures.markers(
-        points,
-        [abs(line["n"]) for _, line in homes],
-        texts,
-        color=shares,
-        colorscale=[[0, "#b2182b"], [0.5, "#e8b923"], [1, "#12508c"]],
-        cmin=0,
-        cmax=1,
-        colorbar=figures.colour_bar("Accuracy") | {"tickformat": ".0%"},
-    )
-    note = "The share of each city's users who were placed in it. Larger circles have more users."
-    return figures.world_map("Accuracy per city", [trace], points, note)
+    if len(shown) > 1:
+        charts.append(Bars("F1 by group", {label: _bars(lines, "f1") for label, lines in shown}))
+    yield Beside(charts)
+    curves = {
+        curve.name: curve
+        for name, lines in runs.items()
+        for line in lines
+        for curve in _curves(of_run(str(line.get("group")), name, len(runs)), line)
+    }
+    if curves:
+        note = "evaluate --within 25,100,500 adds distances."
+        drawn = list(curves.values())[:_MAX_CURVES]
+        yield Curves("Accuracy against distance", drawn, "Error, km", "Within it", note)
 
 
-def study_section(rows: list[Record]) -> Section:
-    tables: dict[str, list[Record]] = defaultdict(list)
-    for row in rows:
-        tables[row["title"]].append(row)
-    parts: list[Table | Figure] = []
-    for title, own in tables.items():
-        if own[0]["table"] == "figure1":
-            shares = {
-                f"{row.get('lang')} ({row.get('collection')})": row.get("cumulative_share", [])
-                for row in own[:_MAX_CURVES]
-            }
-            curves = {name: (list(range(1, len(y) + 1)), y) for name, y in shares.items()}
-            parts.append(figures.curves(title, curves, "Cities, largest first", "Share of users"))
-            title = "The share of users in the largest cities"
-        parts.append(Table(title, _shown(own)))
-    return Section("The language study", {}, parts)
+def _bars(lines: Mapping[str, Record], measure: str) -> list[Bar]:
+    scored = {name: line for name, line in lines.items() if line.get(measure) is not None}
+    bars = [Bar(name, line[measure], f"{line[measure]:.3f}") for name, line in scored.items()]
+    baselines = {line.get(_BASELINE + measure): name for name, line in scored.items()}
+    for value, name in baselines.items():
+        if value is not None:
+            title = of_run("majority baseline", name, len(baselines))
+            bars.append(Bar(title, value, f"{value:.3f}", is_baseline=True))
+    return bars
+
+
+def _curves(name: str, line: Record) -> Iterator[Curve]:
+    """The line's shares within each distance, and its baseline's; one point makes no curve."""
+    for prefix, title in (("", name), (_BASELINE, f"{name}, majority baseline")):
+        own = {key.removeprefix(prefix): v for key, v in line.items() if key.startswith(prefix)}
+        found = ((_WITHIN.fullmatch(key), share) for key, share in own.items())
+        points = sorted((float(km[1]), share) for km, share in found if km and share is not None)
+        if len(points) > 1:
+            yield Curve(title, [km for km, _ in points], [v for _, v in points], bool(prefix))

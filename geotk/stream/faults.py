@@ -8,7 +8,7 @@ log = logging.getLogger(__name__)
 
 _MAX_KINDS = 100
 _LISTED_REPEATS = 5
-_LOCATED = re.compile(r"(.*?:\d+): (.*)", re.DOTALL)
+_LOCATED = re.compile(r"(.*?): (.*)", re.DOTALL)
 _PARTICULARS = re.compile(r"-?\d[\d.]*|, not .*", re.DOTALL)  # Numbers, and the value quoted.
 
 

@@ -19,6 +19,7 @@ from geotk.stream.chunk_job import Tally, Work, Written
 from geotk.stream.dispatch import dispatch
 from geotk.stream.faults import Faults
 from geotk.stream.read.chunking import read_chunks
+from geotk.stream.read.field_names import check_fields_found
 from geotk.stream.read.sources import Source, find_sources
 from geotk.stream.settings import HELD, LIGHT, Count, Load, Output, Remark, StreamOptions
 from geotk.stream.summary import Remarked, encode_and_count, remark_lines, summary
@@ -53,6 +54,7 @@ class Run:
         self._counters = [remark.items for remark in remarks]  # Only these travel to workers.
         self._remarked: Remarked = Counter()
         self._faults = Faults()
+        self._fields_found: set[str] = set()
         self._out = Destinations(options, output)
         self._sources, skipped = find_sources(files, options.reading, self._out.paths)
         self.tally = Tally()
@@ -169,6 +171,7 @@ class Run:
         self._advance(0, size)
         for result in dispatch(work, chunks, options, load):
             self.tally.add(result.tally)
+            self._fields_found |= result.fields_found
             self._out.keep_rejected([reject.raw for reject in result.rejects])
             if not options.strict:
                 for reject in result.rejects:
@@ -206,6 +209,8 @@ class Run:
     def _finish(self) -> None:
         tally = self.tally
         self._start()
+        if tally.read > tally.rejected and not self._options.resume:
+            check_fields_found(self._options.reading, self._fields_found)
         self._out.commit(tally)
         for line in remark_lines(self._remarks, self._remarked, tally):
             log.info("%s", line)

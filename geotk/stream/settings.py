@@ -8,13 +8,9 @@ from typing import NamedTuple
 
 from geotk.models.host import Host
 from geotk.records import Record
-from geotk.stream.read.settings import STDIN as STDIN
-from geotk.stream.read.settings import InputFormat as InputFormat
-from geotk.stream.read.settings import Reading as Reading
+from geotk.stream.read.settings import Reading
 
 GIVEN = "\x01given"  # In a row of a table, the key of the fields that came with the input.
-MAX_RECORD_CHARS = 64 * 2**20
-MAX_NESTING = 200
 
 
 class Load(NamedTuple):

@@ -158,6 +158,11 @@ def test_a_repeated_fault_is_one_line_and_a_count():
     ]
 
 
+def test_a_field_that_no_record_has_fails_the_run():
+    done = sh("geotk split-lang --field lat=latt -o out.jsonl", [POST], status=1)
+    assert 'no record has "latt"' in done.err and not list(Path().iterdir())
+
+
 def test_a_missing_input_is_named_and_debug_shows_the_traceback():
     assert sh("geotk split-lang absent.jsonl", status=1).err.endswith(
         "absent.jsonl: no such file or folder\n"

@@ -73,7 +73,7 @@ def _stream_options(
         ),
     ] = None,
     encoding: Annotated[
-        str | None, Option(envvar="GEOTK_ENCODING", help="The input's encoding, if not UTF-8.")
+        str | None, Option(envvar="GEOTK_ENCODING", help="The input's encoding, if not Unicode.")
     ] = None,
     rejects: Annotated[
         Path | None, Option(help="Save bad records here, as they were read.")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from geotk.errors import GeotkError
 from geotk.storage import atomic
+from geotk.stream.read.opening import COMPRESSIONS
 from geotk.stream.read.settings import STDIN
-from geotk.stream.read.sources import COMPRESSIONS
 
 
 class Draft:

@@ -36,8 +36,8 @@ def _is_of_a_run(path: Path) -> bool:
     if not path.is_file():
         return False
     try:
-        with path.open(encoding="utf-8") as file:
+        with path.open("rb") as file:
             first = jsonl.decode(file.readline())
-    except RecordError, UnicodeError:
+    except RecordError:
         return False
     return first.get("lang") == path.stem and "lang_confidence" in first

@@ -1,0 +1,1 @@
+"""The report on `predict`: where users were placed, and how well."""
