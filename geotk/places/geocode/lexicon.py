@@ -22,6 +22,7 @@ _FORM_COST = {
     Form.DEMONYM: 2.5,
     Form.SOUND: 2.0,
 }
+_USUAL_NAME_COST = 0.2
 _FOREIGN_COST = 0.5
 _LOWER_CASE_CODE_COST = 1.5
 _AIRPORT_CODE_COST = 2.0  # Only the largest cities go by their airport's code.
@@ -34,7 +35,7 @@ _ISO3_COSTS, _CODE_COSTS, _CLIPPED_COSTS = (2.0, 0.0), (3.5, 0.3), (9.0, 1.0)
 _CLIPPED_LETTERS = range(3, 7)
 
 _EDIT_COSTS = (0.0, 3.0, 4.5)  # One name in twenty is misspelt, in one of fifty likely ways.
-_ONE_EDIT_LETTERS, _TWO_EDITS_LETTERS = 4, 8
+_EDIT_LETTERS, _EDIT_LETTERS_ANYWHERE = (4, 8), (6, 10)  # The least for one edit, and for two.
 _WORLD_PROMINENCE, _COUNTRY_PROMINENCE = 5.5, 4.0  # Lesser places could not repay an edit.
 _MAX_RESPELLINGS = 8
 _CACHED_NAMES = 100_000
@@ -84,10 +85,11 @@ class Lexicon:
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extract
 
-        if len(key) < _ONE_EDIT_LETTERS:
+        one_edit, two_edits = _EDIT_LETTERS if area else _EDIT_LETTERS_ANYWHERE
+        if len(key) < one_edit:
             return None
         keys = self._keys_by_initial(area).get(_initial(key, area), ())
-        most = 1 + (len(key) >= _TWO_EDITS_LETTERS)
+        most = 1 + (len(key) >= two_edits)
         found = [
             Meaning(fit - _EDIT_COSTS[edits], cost + _EDIT_COSTS[edits], place)
             for other, edits, _ in extract(
@@ -95,6 +97,7 @@ class Lexicon:
             )
             if edits and (meanings := self.meanings(other, lang, kind, False, False))
             for fit, cost, place in meanings.all
+            if area or cost <= _USUAL_NAME_COST
         ]
         return Meanings(found) if found else None
 

@@ -21,8 +21,12 @@ from geotk.places.guidance import Guidance
 
 MAX_CHARS = 500  # More is a text, not a place string.
 
-_ALL_PLACES = 10.5  # The prominence of all places together, which turns one's into a probability.
-_WHOLE_PART = 1.5  # Stray words seldom stand alone between commas.
+_ALL_PLACES = 11.0  # The prominence of all places together, which turns one's into a probability.
+_WHOLE_PART = 2.0  # Stray words seldom stand alone between commas.
+# A word is at least as common as its use for a place, so no name alone gives better odds than this.
+_MOST_ODDS = 1.5
+_SAME_COUNTRY = 0.7  # Unrelated places in one string tend to share a country.
+_LATER_COST = 0.2  # Of those, the first tends to be the one meant.
 _QUALIFIER_COST = 0.5
 _CONFLICT_COST = 3.0  # Few strings name a place and an area that it is not in.
 _UNQUALIFIED_MEANINGS = 4  # Any less likely needs the support of another name.
@@ -94,31 +98,18 @@ class Locator:
     ) -> Iterator[_Reading]:
         wholes = [part.filled_by for part in parts if part.filled_by]
         qualifiers = sorted(names, key=lambda name: -name.qualifying_surprise)
-        areas = [name for name in names if _names_an_area(name, wholes)]
+        credible = [name for name in names if _is_credible(name, wholes)]
         for name in names:
             own_cell = max(start for start in cell_starts if start <= name.words)
             others = [o for o in qualifiers if not o.words & name.words and o.words >= own_cell]
+            rivals = [other for other in credible if not other.words & name.words]
             supported = set[str | None]().union(*[other.meanings.countries for other in others])
+            base = min(name.surprise - _ALL_PLACES, _MOST_ODDS - name.meanings.all[0].fit)
             for order, (fit, _, place) in enumerate(name.meanings.all):
-                is_supported = place.country in supported
-                if order >= _UNQUALIFIED_MEANINGS and not (is_supported or self._is_guided):
-                    continue
-                score = fit + name.surprise - _ALL_PLACES
-                used, covered, is_misspelt = name.words, name.reach, name.is_misspelt
-                for other in others if is_supported or None in supported else ():
-                    if other.words & used:
-                        continue
-                    cost = other.meanings.cost_of_holding(place)
-                    if cost is not None and other.qualifying_surprise > cost + _QUALIFIER_COST:
-                        score += other.qualifying_surprise - cost - _QUALIFIER_COST
-                        used, covered = used | other.words, covered | other.reach
-                        is_misspelt |= other.is_misspelt
-                for whole in wholes:
-                    score += _WHOLE_PART * (whole & covered == whole)
-                rank = RANKS.get(place.kind, 0)
-                conflicts = any(a.meanings.rank > rank and not a.words & covered for a in areas)
-                score -= _CONFLICT_COST * conflicts
-                yield _Reading(score, place, name, covered, is_misspelt, conflicts)
+                if place.country in supported or None in supported:
+                    yield _reading(base + fit, place, name, others, rivals, wholes)
+                elif order < _UNQUALIFIED_MEANINGS or self._is_guided:
+                    yield _reading(base + fit, place, name, (), rivals, wholes)
 
     def _respelt(self, parts: list[Part], readings: list[_Reading], lang: str) -> list[Name]:
         """Misspelt names among the words that the best reading leaves over."""
@@ -175,12 +166,39 @@ def _score(reading: _Reading) -> float:
     return reading.score
 
 
-def _names_an_area(name: Name, wholes: list[int]) -> bool:
-    """Whether the name would pass for a county, a province or a country by itself."""
-    if not name.meanings.rank or name.is_flag:
-        return False
+def _reading(
+    score: float,
+    place: Place,
+    name: Name,
+    qualifiers: Sequence[Name],
+    rivals: Sequence[Name],
+    wholes: Sequence[int],
+) -> _Reading:
+    """One meaning of a name, with what the string's other names say for and against it."""
+    used, covered, is_misspelt = name.words, name.reach, name.is_misspelt
+    for other in qualifiers:
+        if not other.words & used:
+            cost = other.meanings.cost_of_holding(place)
+            if cost is not None and (gain := other.qualifying_surprise - cost) > _QUALIFIER_COST:
+                score += gain - _QUALIFIER_COST
+                used, covered = used | other.words, covered | other.reach
+                is_misspelt |= other.is_misspelt
+    for whole in wholes:
+        score += _WHOLE_PART * (whole & covered == whole)
+    conflicts = has_compatriot = False
+    for rival in rivals:
+        if not rival.words & covered:
+            conflicts |= rival.meanings.rank > RANKS.get(place.kind, 0)
+            has_compatriot |= rival.meanings.all[0].place.country == place.country
+            score -= _LATER_COST * (rival.words < name.words and not name.meanings.rank)
+    score += _SAME_COUNTRY * has_compatriot - _CONFLICT_COST * conflicts
+    return _Reading(score, place, name, covered, is_misspelt, conflicts)
+
+
+def _is_credible(name: Name, wholes: list[int]) -> bool:
+    """Whether the name would pass for a place with no support."""
     alone = _WHOLE_PART * any(whole & name.reach == whole for whole in wholes)
-    return name.meanings.all[0].fit + name.surprise + alone > _ALL_PLACES
+    return not name.is_flag and name.meanings.all[0].fit + name.surprise + alone > _ALL_PLACES
 
 
 def _shortfall(parts: list[Part], best: _Reading) -> tuple[Match, str | None]:

@@ -18,9 +18,10 @@ MAX_WORDS = 64  # Of a part. Sets of words are bits of an integer, this many for
 _FURTHER_WORDS = 0.4  # The words of a phrase go together, so all but its rarest tell less.
 _MOST_SURPRISE = 8.5
 _CODE_LETTERS, _CODE_SURPRISE = 3, 5.5  # IN and OR are not the words that they spell.
-_FLAG_FIT, _FLAG_SURPRISE = 7.0, 3.0  # A flag is as often a team or an origin as a home.
+_FLAG_FIT, _FLAG_SURPRISE = 7.5, 4.0  # A flag is as often a team or an origin as a home.
+_GENERIC_COST = 2.0  # Many provinces are called Central or North, but seldom by that alone.
 _PINNED_FIT = 6.0
-_LEAST_WHOLE_FIT = 4.0
+_LEAST_GOOD_FIT = 4.0
 _EVERYDAY_SURPRISE = 5.0  # A commoner word is no misspelling.
 _LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du"})
 _CACHED_PARTS = 100_000
@@ -77,7 +78,7 @@ class NameFinder:
         part = Part(text, first_bit, words, sum(1 << at for at in lettered) << first_bit, ())
         if not words:
             return part
-        names = list(self._listed(part, lang))
+        names = self._listed(part, lang)
         if not names and part.filled_by and script_of(words[-1].key[:1] or " ") != "LATIN":
             names = list(self._inflected(part, lang))
         if self._corrections:
@@ -86,25 +87,26 @@ class NameFinder:
 
     def _flag(self, code: str, bit: int) -> Iterator[Name]:
         if country := self._gazetteer.area(code):
-            meanings = Meanings([Meaning(_FLAG_FIT + 1, 0, country)])
-            yield Name(bit, bit, _FLAG_SURPRISE, _FLAG_SURPRISE + 1, meanings, is_flag=True)
+            meanings = Meanings([Meaning(_FLAG_FIT, 0, country)])
+            yield Name(bit, bit, _FLAG_SURPRISE, _FLAG_SURPRISE, meanings, is_flag=True)
 
-    def _listed(self, part: Part, lang: str) -> Iterator[Name]:
-        """The whole part if it is a good name, else every run of its words that is a name."""
+    def _listed(self, part: Part, lang: str) -> list[Name]:
+        """The runs of words that are names, less those inside a longer and good one."""
         words, last_word = part.words, len(part.words) - 1
         whole = self._name(part, 0, last_word, "".join([word.key for word in words]), lang)
-        if whole:
-            yield whole
-            if whole.meanings.all[0].fit >= _LEAST_WHOLE_FIT:
-                return
+        if whole and _is_good(whole):
+            return [whole]
+        names = [whole] if whole else []
         for first in range(len(words)):
             key = ""
             for last in range(first, last_word + (first > 0)):
                 key += words[last].key
                 if name := self._name(part, first, last, key, lang):
-                    yield name
+                    names.append(name)
                 elif last < last_word and not self._gazetteer.begins_name(key):
                     break
+        good = [name.words for name in names if _is_good(name)]
+        return [n for n in names if not any(g != n.words == g & n.words for g in good)]
 
     def _name(self, part: Part, first: int, last: int, key: str, lang: str) -> Name | None:
         if len(key) < 2 or key.isdigit():
@@ -122,6 +124,8 @@ class NameFinder:
                 qualifying = max(alone, _CODE_SURPRISE)
             if in_capitals:
                 alone = qualifying
+        if first == last and part.words[first].is_generic:
+            alone -= _GENERIC_COST
         return Name(part.bits(first, last), reach, alone, qualifying, meanings)
 
     def _inflected(self, part: Part, lang: str) -> Iterator[Name]:
@@ -166,9 +170,9 @@ class NameFinder:
             while first < last and words[last].is_generic:
                 last -= 1
             run = words[first : last + 1]
-            # With no area to look in, only what is no word at all is worth a guess.
+            # With no area to look in, only a whole part that is no word is worth a guess.
             least = _EVERYDAY_SURPRISE if area else UNLISTED_SURPRISE
-            if max(word.surprise for word in run) < least:
+            if max(word.surprise for word in run) < least or (part.filled_by & covered and not area):
                 continue
             if self._corrections and self._corrections.get(part.written(first, last), lang):
                 continue
@@ -182,6 +186,10 @@ def pinned(place: Place, bits: int, part: Part, first: int, last: int) -> Name:
     meanings = Meanings([Meaning(max(place.prominence, _PINNED_FIT), 0, place)])
     reach = _with_generic_words(part, first, last)[0]
     return Name(bits, reach, _MOST_SURPRISE, _MOST_SURPRISE, meanings)
+
+
+def _is_good(name: Name) -> bool:
+    return name.meanings.all[0].fit >= _LEAST_GOOD_FIT
 
 
 def _is_overruled(name: int, corrected: int) -> bool:

@@ -17,6 +17,7 @@ _MISSING = re.compile(r"(?i:#?n[./]?a\.?|n[./]d\.?|tb[acd]|unk)|nan|NaN|NAN")
 _FLAG = r"[\U0001f1e6-\U0001f1ff]{2}"
 _DIVIDER = regex.compile(
     rf"({_FLAG})|{URL}|{EMAIL}|{HANDLE}|[^\p{{L}}\p{{M}}\p{{N}}\p{{Cf}} .'’`&_·・-]| -|- |\.\.+"
+    r"|[\ufe00-\ufe0f]"
 )
 _PLAIN = re.compile(r"[A-Za-z ,]*")
 _WORD = regex.compile(r"(?:\p{L}\.)+\p{L}\b|(?:[\p{L}\p{M}\p{N}\p{Cf}]|['’`](?=\p{L}))+|&")
