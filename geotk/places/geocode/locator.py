@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from geotk.gazetteer.distance import NEAR_KM
 from geotk.gazetteer.lookup import Gazetteer
-from geotk.gazetteer.place import Kind, Place
+from geotk.gazetteer.place import Place
 from geotk.places.geocode.everyday_words import UNLISTED_SURPRISE
 from geotk.places.geocode.meanings import RANKS, km_between
 from geotk.places.geocode.names import MAX_WORDS, Name, NameFinder, Part
@@ -30,6 +30,7 @@ _LATER_COST = 0.2  # Of those, the first tends to be the one meant.
 _QUALIFIER_COST = 0.5
 _CONFLICT_COST = 3.0  # Few strings name a place and an area that it is not in.
 _UNQUALIFIED_MEANINGS = 4  # Any less likely needs the support of another name.
+_PEERS = 1.5  # Places whose prominence differs by less are no parts of one another.
 _NEGLIGIBLE = 3.0
 _CACHED_STRINGS = 50_000
 
@@ -114,17 +115,9 @@ class Locator:
     def _respelt(self, parts: list[Part], readings: list[_Reading], lang: str) -> list[Name]:
         """Misspelt names among the words that the best reading leaves over."""
         best = max(readings, key=_score, default=None)
-        covered, area = 0, None
-        if best and best.score > 0:
-            place, covered = best.place, best.covered
-            area = place.country if place.kind is Kind.COUNTRY else place.province_code
-        return [
-            name
-            for part in parts
-            if part.filled_by & ~covered
-            for scope in dict.fromkeys([area, None])
-            for name in self._finder.misspelt(part, covered, scope, lang)
-        ]
+        near, covered = (best.place, best.covered) if best and best.score > 0 else (None, 0)
+        left = (part for part in parts if part.filled_by & ~covered)
+        return [name for part in left for name in self._finder.misspelt(part, covered, near, lang)]
 
     def _is_allowed(self, place: Place) -> bool:
         return not self._guidance.inside or self._guidance.inside.holds(place)
@@ -216,7 +209,11 @@ def _shortfall(parts: list[Part], best: _Reading) -> tuple[Match, str | None]:
 def _may_name_a_part(part: Part, first: int, last: int, best: _Reading) -> bool:
     """Whether words that are left over look like the name of something smaller."""
     bits = part.bits(first, last)
-    if best.place.kind not in RANKS and bits > best.name.words:
+    rank = RANKS.get(best.place.kind, 0)
+    if not rank and bits > best.name.words:
         return False  # What follows a town is its area, or another town.
+    for other in (name.meanings for name in part.names if name.words & bits):
+        if other.rank >= rank and other.all[0].fit > best.place.prominence - _PEERS:
+            return False
     is_rare = any(word.surprise >= UNLISTED_SURPRISE for word in part.words[first : last + 1])
     return is_rare or part.filled_by & bits == part.filled_by

@@ -4,14 +4,15 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from geotk.gazetteer.distance import KM_PER_DEGREE
 from geotk.gazetteer.place import Kind, Place
 
 # A place under this rank cannot be the answer if it lies outside a named area of a higher one.
 RANKS = {Kind.COUNTY: 1, Kind.PROVINCE: 2, Kind.COUNTRY: 3}
 
-_KM_PER_DEGREE = 111.2
 _MAX_SURROUNDINGS = 6
-_CONTINENT_KM = 4500.0
+# A qualifier is understood by its context, but mostly still in one of its usual meanings.
+_MINOR_MEANING_SHARE, _MOST_MINOR = 0.3, 4.0
 _LEAST_REACH_KM = 25.0
 _SLACK = 1.3  # No area is a circle.
 # Borders move and people round them, so a place just outside an area is taken at a price.
@@ -43,10 +44,13 @@ class Meanings:
         self.rank = RANKS.get(self.all[0].place.kind, 0)
         self.countries = {meaning.place.country for meaning in self.all}
         self._areas: dict[str | None, float] = {}
-        for _, cost, place in self.all:
+        self._surroundings: list[tuple[Place, float]] = []
+        for fit, cost, place in self.all:
+            cost += _MINOR_MEANING_SHARE * min(self.all[0].fit - fit, _MOST_MINOR)
             if place.kind in RANKS and (code := area_code(place)):
                 self._areas[code] = min(cost, self._areas.get(code, cost))
-        self._surroundings = self.all[:_MAX_SURROUNDINGS]
+            if len(self._surroundings) < _MAX_SURROUNDINGS and fit > 0:
+                self._surroundings.append((place, cost))
 
     def cost_of_holding(self, place: Place) -> float | None:
         """In log10, how far-fetched it is that this name says where the place lies, if it can."""
@@ -55,7 +59,7 @@ class Meanings:
             for code in (place.county_code, place.province_code, place.country):
                 if code in areas:
                     return areas[code] + _SAME_PLACE_COST * (code == area_code(place))
-        for _, cost, outer in self._surroundings:
+        for outer, cost in self._surroundings:
             if outer.country in (place.country, None) and (extra := _nearness(outer, place)):
                 return cost + extra
         return None
@@ -65,8 +69,8 @@ def _nearness(outer: Place, inner: Place) -> float | None:
     """The cost of taking one place to lie in another by distance alone."""
     if outer.lat == inner.lat and outer == inner:
         return _SAME_PLACE_COST
-    radius_km = outer.radius_km or _CONTINENT_KM * (outer.kind is Kind.CONTINENT)
-    is_larger = radius_km > inner.radius_km or (outer.population > inner.population > 0)
+    radius_km = outer.radius_km
+    is_larger = radius_km > inner.radius_km
     if not is_larger or outer.kind is Kind.COUNTRY or inner.kind is Kind.CONTINENT:
         return None
     reach_km, cost = max(_SLACK * radius_km, _LEAST_REACH_KM), _NEAR_COST
@@ -80,4 +84,4 @@ def km_between(one: Place, other: Place) -> float:
     """On a flat map: near enough here, and thirty times as fast as NumPy on one pair."""
     across = (one.lon - other.lon + 180) % 360 - 180
     across *= math.cos(math.radians((one.lat + other.lat) / 2))
-    return _KM_PER_DEGREE * math.hypot(across, one.lat - other.lat)
+    return KM_PER_DEGREE * math.hypot(across, one.lat - other.lat)

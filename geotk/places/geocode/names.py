@@ -11,7 +11,7 @@ from geotk.places.geocode.lexicon import Lexicon
 from geotk.places.geocode.meanings import Meaning, Meanings
 from geotk.places.geocode.parts import Word, flag_country, split_words
 from geotk.places.resolve.corrections import Corrections
-from geotk.text.spelling import script_of
+from geotk.text.spelling import is_unspaced, script_of
 
 MAX_WORDS = 64  # Of a part. Sets of words are bits of an integer, this many for each part.
 
@@ -23,6 +23,8 @@ _GENERIC_COST = 2.0  # Many provinces are called Central or North, but seldom by
 _PINNED_FIT = 6.0
 _LEAST_GOOD_FIT = 4.0
 _EVERYDAY_SURPRISE = 5.0  # A commoner word is no misspelling.
+_MISSPELT_LETTERS, _MISSPELT_ANYWHERE_LETTERS = range(4, 25), 6
+_NOT_INFLECTED = ("LATIN", "CJK", "HIRAGANA", "KATAKANA", "THAI", "DIGIT")
 _LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du"})
 _CACHED_PARTS = 100_000
 
@@ -79,7 +81,7 @@ class NameFinder:
         if not words:
             return part
         names = self._listed(part, lang)
-        if not names and part.filled_by and script_of(words[-1].key[:1] or " ") != "LATIN":
+        if not names and part.filled_by and script_of(words[0].key[0]) not in _NOT_INFLECTED:
             names = list(self._inflected(part, lang))
         if self._corrections:
             names = self._corrected(part, names, lang)
@@ -163,22 +165,22 @@ class NameFinder:
         rarity = _surprise(before.words, "") + _surprise(after.words, "")
         return Name(bits, bits, rarity, rarity, meanings) if meanings else None
 
-    def misspelt(self, part: Part, covered: int, area: str | None, lang: str) -> Iterator[Name]:
+    def misspelt(self, part: Part, covered: int, near: Place | None, lang: str) -> Iterator[Name]:
         """What the words that are left over may be misspellings of."""
         words = part.words
         for first, last in part.runs_outside(covered):
             while first < last and words[last].is_generic:
                 last -= 1
-            run = words[first : last + 1]
-            # With no area to look in, only a whole part that is no word is worth a guess.
-            least = _EVERYDAY_SURPRISE if area else UNLISTED_SURPRISE
-            if max(word.surprise for word in run) < least or (part.filled_by & covered and not area):
+            key = "".join([word.key for word in words[first : last + 1]])
+            rarest = max(word.surprise for word in words[first : last + 1])
+            if len(key) not in _MISSPELT_LETTERS or rarest < _EVERYDAY_SURPRISE or is_unspaced(key):
                 continue
-            if self._corrections and self._corrections.get(part.written(first, last), lang):
+            # With no area to look in, only a long stretch that is no word is worth a guess.
+            anywhere = rarest >= UNLISTED_SURPRISE and len(key) >= _MISSPELT_ANYWHERE_LETTERS
+            if not (near or anywhere) or self._corrections.exactly(key, lang):
                 continue
             kind = _with_generic_words(part, first, last)[1]
-            key = "".join([word.key for word in run])
-            if meanings := self._lexicon.misspelt(key, lang, kind, area):
+            if meanings := self._lexicon.misspelt(key, lang, kind, near, anywhere):
                 yield _named(part, first, last, meanings)._replace(is_misspelt=True)
 
 

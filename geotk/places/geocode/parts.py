@@ -21,12 +21,13 @@ _DIVIDER = regex.compile(
 )
 _PLAIN = re.compile(r"[A-Za-z ,]*")
 _WORD = regex.compile(r"(?:\p{L}\.)+\p{L}\b|(?:[\p{L}\p{M}\p{N}\p{Cf}]|['’`](?=\p{L}))+|&")
+# Not katakana: a run of it is one word.
 _UNSPACED_RUN = regex.compile(
-    r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+)"
+    r"([\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+)"
 )
 _FLAG_LETTERS = {0x1F1E6 + offset: ord("A") + offset for offset in range(26)}
 # -log10 of a character's frequency, in scripts whose words have to be found letter by letter.
-_CHARACTER_SURPRISE = {"CJK": 3.0, "HANGUL": 2.7, "KATAKANA": 2.0, "HIRAGANA": 1.5}
+_CHARACTER_SURPRISE = {"CJK": 3.0, "HANGUL": 2.7, "HIRAGANA": 1.5}
 _LETTER_SURPRISE = 1.3
 
 
@@ -90,4 +91,4 @@ def _characters(run: str, start: int) -> list[Word]:
             rarity = _CHARACTER_SURPRISE.get(script_of(text), _LETTER_SURPRISE)
             word = word._replace(surprise=rarity, is_character=True)
         words.append(word)
-    return words
+    return [word for word in words if word.key]
