@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from geotk.gazetteer.distance import NEAR_KM
 from geotk.gazetteer.lookup import Gazetteer
-from geotk.gazetteer.place import Place
+from geotk.gazetteer.place import Kind, Place
 from geotk.places.geocode.everyday_words import UNLISTED_SURPRISE
 from geotk.places.geocode.meanings import RANKS, km_between
 from geotk.places.geocode.names import MAX_WORDS, Name, NameFinder, Part
@@ -27,6 +27,7 @@ _WHOLE_PART = 2.0  # Stray words seldom stand alone between commas.
 _MOST_ODDS = 1.5
 _SAME_COUNTRY = 0.7  # Unrelated places in one string tend to share a country.
 _LATER_COST = 0.2  # Of those, the first tends to be the one meant.
+_STRAY_WORD_COST, _MOST_STRAY_WORDS = 0.5, 2
 _QUALIFIER_COST = 0.5
 _CONFLICT_COST = 3.0  # Few strings name a place and an area that it is not in.
 _UNQUALIFIED_MEANINGS = 4  # Any less likely needs the support of another name.
@@ -126,7 +127,8 @@ class Locator:
         if not readings:
             return Location()
         top = max(readings, key=_score)
-        odds = 10**top.score
+        left_over = sum((part.filled_by & ~top.covered).bit_count() for part in parts)
+        odds = 10 ** (top.score - _STRAY_WORD_COST * min(left_over, _MOST_STRAY_WORDS))
         if self._is_guided:
             readings = self._guided(readings, top)
         readings.sort(key=_score, reverse=True)
@@ -178,10 +180,13 @@ def _reading(
                 is_misspelt |= other.is_misspelt
     for whole in wholes:
         score += _WHOLE_PART * (whole & covered == whole)
+    rank = RANKS.get(place.kind, 0)
     conflicts = has_compatriot = False
     for rival in rivals:
         if not rival.words & covered:
-            conflicts |= rival.meanings.rank > RANKS.get(place.kind, 0)
+            # Of two provinces, the later is the one that an address would end with.
+            is_later_peer = rival.meanings.rank == rank and place.kind is Kind.PROVINCE and rival.words > name.words
+            conflicts |= rival.meanings.rank > rank or is_later_peer
             has_compatriot |= rival.meanings.all[0].place.country == place.country
             score -= _LATER_COST * (rival.words < name.words and not name.meanings.rank)
     score += _SAME_COUNTRY * has_compatriot - _CONFLICT_COST * conflicts
