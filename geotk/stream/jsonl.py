@@ -28,9 +28,8 @@ def has_long_integers(raw: bytes) -> bool:
     return b"0" * 20 in raw.translate(_DIGITS)
 
 
-def decode(raw: bytes | str, encoding: str | None = None) -> Record:
+def decode(raw: bytes, encoding: str | None = None) -> Record:
     """A record in UTF-8, as every stage of a pipe writes it, or else in `encoding`."""
-    raw = raw.encode() if isinstance(raw, str) else raw
     check_size(len(raw))
     if has_long_integers(raw):
         value = _decode_slowly(raw, encoding)

@@ -10,8 +10,7 @@ from pathlib import Path
 from geotk.errors import InputError
 from geotk.storage.atomic import is_stream
 from geotk.stream.read.detection import FORMATS, format_by_content
-from geotk.stream.read.opening import COMPRESSIONS as COMPRESSIONS
-from geotk.stream.read.opening import open_bytes
+from geotk.stream.read.opening import COMPRESSIONS, open_bytes
 from geotk.stream.read.settings import STDIN, InputFormat, Reading
 
 _TELLING_NOTHING = ("", ".xml", ".rdf")
