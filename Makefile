@@ -44,6 +44,8 @@ lint: $(DEVELOPING)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict geotk
 	$(BIN)/lint-imports
+	npm install --no-package-lock --no-audit --no-fund --silent
+	npm run -s lint
 
 manual: $(INSTALLED)
 	$(BIN)/python scripts/generate_manual.py
@@ -97,4 +99,4 @@ $(UV):
 	$(VENV)-uv/bin/pip install -q uv
 
 clean:
-	rm -rf build $(VENV) $(VENV)-uv $(STOCK)
+	rm -rf build node_modules $(VENV) $(VENV)-uv $(STOCK)

@@ -31,6 +31,8 @@ def test_the_example_in_each_help_works(name, request, service):
     assert name in example
     if name == "geotk models import":
         shutil.copyfile(request.getfixturevalue("argosmodel"), example.split()[-1])
+    if name == "geotk gazetteer pull":
+        request.getfixturevalue("dumps")
     if name == "geotk models remove":
         (Path(sh("echo -n $GEOTK_HOME").out) / "language-id").unlink()
     service("libretranslate")
