@@ -38,6 +38,7 @@ _LOWER_CASE_CODE_COST = 1.5
 _MINOR_CODE_COST = 2.5  # Only countries and the largest cities go by a code alone.
 _NICKNAMED_PROMINENCE = 6.5
 _RUN_TOGETHER_COST = 2.5  # Keys have no spaces, but "la la" is hardly Lala.
+_BARE_COUNTY_COST = 1.0  # Dodge, Nebraska is the village; the other is Dodge County.
 _KIND_STATED, _KIND_NEAR, _KIND_WRONG = 1.5, 0.7, -1.0
 # What a code or a clipped name costs when it stands alone, and when it qualifies another name.
 _POSTAL_COSTS, _ISO3_COSTS, _CODE_COSTS = (0.5, 0.0), (2.0, 0.0), (3.0, 0.3)
@@ -66,10 +67,13 @@ class Lexicon:
         found = []
         for named in listed:
             if (cost := _name_cost(named, key)) is not None:
-                cost += _RUN_TOGETHER_COST * (is_spaced and named.spacing is Spacing.SOLID)
+                if is_spaced and named.spacing is Spacing.SOLID:
+                    cost += _RUN_TOGETHER_COST
                 fit = named.place.prominence - cost
                 if kind:
                     fit += _kind_fit(named.place, kind)
+                elif named.place.kind is Kind.COUNTY and named.form is not Form.MAIN:
+                    fit -= _BARE_COUNTY_COST
                 if named.form is Form.CODE:
                     fit -= _code_cost(named.place, in_capitals)
                 found.append(Meaning(fit, cost, named.place))

@@ -1,7 +1,7 @@
 """What a name may mean, and whether one of its meanings lies in one of another name's."""
 
 import math
-from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from geotk.gazetteer.distance import KM_PER_DEGREE
@@ -10,6 +10,8 @@ from geotk.gazetteer.place import Kind, Place
 # A place under this rank cannot be the answer if it lies outside a named area of a higher one.
 RANKS = {Kind.COUNTY: 1, Kind.PROVINCE: 2, Kind.COUNTRY: 3}
 
+_FIT = itemgetter(0)
+_WATERS = (Kind.RIVER, Kind.SEA)  # The Ohio runs past much that is not in Ohio.
 _MAX_SURROUNDINGS = 6
 # A qualifier is understood by its context, but mostly still in one of its usual meanings.
 _MINOR_MEANING_SHARE, _MOST_MINOR = 0.3, 4.0
@@ -37,43 +39,42 @@ def area_code(place: Place) -> str | None:
 class Meanings:
     """All that one name may mean, likeliest first."""
 
-    __slots__ = ("_areas", "_surroundings", "all", "countries", "rank")
+    __slots__ = ("_areas", "_by_country", "all", "fit", "rank")
 
-    def __init__(self, meanings: Iterable[Meaning]) -> None:
-        self.all = sorted(meanings, key=lambda meaning: -meaning.fit)
+    def __init__(self, meanings: list[Meaning]) -> None:
+        self.all = sorted(meanings, key=_FIT, reverse=True)
+        self.fit = self.all[0].fit
         self.rank = RANKS.get(self.all[0].place.kind, 0)
-        self.countries = {meaning.place.country for meaning in self.all}
         self._areas: dict[str | None, float] = {}
-        self._surroundings: list[tuple[Place, float]] = []
-        for fit, cost, place in self.all:
-            cost += _MINOR_MEANING_SHARE * min(self.all[0].fit - fit, _MOST_MINOR)
+        self._by_country: dict[str | None, list[tuple[Place, float]]] = {}
+        for order, (fit, cost, place) in enumerate(self.all):
+            if order:
+                cost += _MINOR_MEANING_SHARE * min(self.fit - fit, _MOST_MINOR)
             if place.kind in RANKS and (code := area_code(place)):
                 self._areas[code] = min(cost, self._areas.get(code, cost))
-            if len(self._surroundings) < _MAX_SURROUNDINGS and fit > 0:
-                self._surroundings.append((place, cost))
+            if order < _MAX_SURROUNDINGS and fit > 0 and place.kind not in _WATERS:
+                self._by_country.setdefault(place.country, []).append((place, cost))
 
     def cost_of_holding(self, place: Place) -> float | None:
         """In log10, how far-fetched it is that this name says where the place lies, if it can."""
-        areas = self._areas
-        if areas:
+        if areas := self._areas:
             for code in (place.county_code, place.province_code, place.country):
                 if code in areas:
                     return areas[code] + _SAME_PLACE_COST * (code == area_code(place))
-        for outer, cost in self._surroundings:
-            if outer.country in (place.country, None) and (extra := _nearness(outer, place)):
-                return cost + extra
+        for outer, cost in self._by_country.get(place.country) or self._by_country.get(None, ()):
+            if outer.radius_km > place.radius_km:
+                if extra := _nearness(outer, place):
+                    return cost + extra
+            elif outer.lat == place.lat and outer == place:
+                return cost + _SAME_PLACE_COST
         return None
 
 
 def _nearness(outer: Place, inner: Place) -> float | None:
-    """The cost of taking one place to lie in another by distance alone."""
-    if outer.lat == inner.lat and outer == inner:
-        return _SAME_PLACE_COST
-    radius_km = outer.radius_km
-    is_larger = radius_km > inner.radius_km
-    if not is_larger or outer.kind is Kind.COUNTRY or inner.kind is Kind.CONTINENT:
+    """The cost of taking a place to lie in a larger one by distance alone."""
+    reach_km, cost = max(_SLACK * outer.radius_km, _LEAST_REACH_KM), _NEAR_COST
+    if abs(outer.lat - inner.lat) * KM_PER_DEGREE > reach_km or outer.kind is Kind.COUNTRY:
         return None
-    reach_km, cost = max(_SLACK * radius_km, _LEAST_REACH_KM), _NEAR_COST
     own_code = inner.county_code if outer.kind is Kind.COUNTY else inner.province_code
     if own_code and area_code(outer):
         reach_km, cost = min(reach_km, _BORDER_REACH_KM), _OVER_BORDER_COST

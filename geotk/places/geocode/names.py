@@ -1,5 +1,6 @@
 """The names in each part of a place string."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _LEAST_GOOD_FIT = 4.0
 _EVERYDAY_SURPRISE = 5.0  # A commoner word is no misspelling.
 _MISSPELT_LETTERS, _MISSPELT_ANYWHERE_LETTERS = range(4, 25), 6
 _NOT_INFLECTED = ("LATIN", "CJK", "HIRAGANA", "KATAKANA", "THAI", "DIGIT")
+_DIGIT = re.compile(r"\d")
 _LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du"})
 _CACHED_PARTS = 100_000
 
@@ -43,8 +45,9 @@ class Part(NamedTuple):
     text: str
     first_bit: int
     words: Sequence[Word]
+    key: str
     filled_by: int  # The words that must be accounted for: all but numbers.
-    names: Sequence[Name]
+    names: list[Name]
 
     def bits(self, first: int, last: int) -> int:
         return (2 << last) - (1 << first) << self.first_bit
@@ -74,28 +77,29 @@ class NameFinder:
     def _part(self, text: str, position: int, lang: str) -> Part:
         first_bit = position * MAX_WORDS
         if code := flag_country(text):
-            return Part(text, first_bit, (), 0, list(self._flag(code, 1 << first_bit)))
+            return Part(text, first_bit, (), "", 0, self._flag(code, 1 << first_bit))
         words = split_words(text)[:MAX_WORDS]
-        lettered = (at for at, word in enumerate(words) if not any(map(str.isdigit, word.key)))
-        part = Part(text, first_bit, words, sum(1 << at for at in lettered) << first_bit, ())
-        if not words:
-            return part
-        names = self._listed(part, lang)
-        if not names and part.filled_by and script_of(words[0].key[0]) not in _NOT_INFLECTED:
-            names = list(self._inflected(part, lang))
+        key = "".join([word.key for word in words])
+        filled_by = sum([1 << at for at, word in enumerate(words) if not _DIGIT.search(word.key)])
+        part = Part(text, first_bit, words, key, filled_by << first_bit, names := [])
+        if words:
+            names += self._listed(part, lang)
+        if filled_by and not names and script_of(key[0]) not in _NOT_INFLECTED:
+            names += self._inflected(part, lang)
         if self._corrections:
-            names = self._corrected(part, names, lang)
-        return part._replace(names=names)
+            return part._replace(names=self._corrected(part, names, lang))
+        return part
 
-    def _flag(self, code: str, bit: int) -> Iterator[Name]:
-        if country := self._gazetteer.area(code):
-            meanings = Meanings([Meaning(_FLAG_FIT, 0, country)])
-            yield Name(bit, bit, _FLAG_SURPRISE, _FLAG_SURPRISE, meanings, is_flag=True)
+    def _flag(self, code: str, bit: int) -> list[Name]:
+        if not (country := self._gazetteer.area(code)):
+            return []
+        meanings = Meanings([Meaning(_FLAG_FIT, 0, country)])
+        return [Name(bit, bit, _FLAG_SURPRISE, _FLAG_SURPRISE, meanings, is_flag=True)]
 
     def _listed(self, part: Part, lang: str) -> list[Name]:
         """The runs of words that are names, less those inside a longer and good one."""
         words, last_word = part.words, len(part.words) - 1
-        whole = self._name(part, 0, last_word, "".join([word.key for word in words]), lang)
+        whole = self._name(part, 0, last_word, part.key, lang)
         if whole and _is_good(whole):
             return [whole]
         names = [whole] if whole else []
@@ -150,20 +154,18 @@ class NameFinder:
                     taken |= bits
                     names = [name for name in names if not _is_overruled(name.words, bits)]
                     if correction.place:
-                        names.append(pinned(correction.place, bits, part, first, last))
+                        names.append(_pinned(correction.place, part, first, last))
         return names
 
-    def across(self, before: Part, after: Part, lang: str) -> Name | None:
-        """A name that two parts spell together, such as Frankfurt/Oder."""
-        if not (before.words and after.words):
-            return None
-        key = "".join([word.key for word in (*before.words, *after.words)])
-        if not self._gazetteer.begins_name(key):
-            return None
+    def across(self, before: Part, after: Part, lang: str) -> list[Name]:
+        """The name that two parts spell together, if any, such as Frankfurt/Oder."""
+        key = before.key + after.key
+        if not (before.key and after.key and self._gazetteer.begins_name(key)):
+            return []
         meanings = self._lexicon.meanings(key, lang, None, False, True)
-        bits = before.filled_by | after.filled_by
+        bits = before.bits(0, len(before.words) - 1) | after.bits(0, len(after.words) - 1)
         rarity = _surprise(before.words, "") + _surprise(after.words, "")
-        return Name(bits, bits, rarity, rarity, meanings) if meanings else None
+        return [Name(bits, bits, rarity, rarity, meanings)] if meanings else []
 
     def misspelt(self, part: Part, covered: int, near: Place | None, lang: str) -> Iterator[Name]:
         """What the words that are left over may be misspellings of."""
@@ -184,14 +186,15 @@ class NameFinder:
                 yield _named(part, first, last, meanings)._replace(is_misspelt=True)
 
 
-def pinned(place: Place, bits: int, part: Part, first: int, last: int) -> Name:
-    meanings = Meanings([Meaning(max(place.prominence, _PINNED_FIT), 0, place)])
-    reach = _with_generic_words(part, first, last)[0]
-    return Name(bits, reach, _MOST_SURPRISE, _MOST_SURPRISE, meanings)
+def _pinned(place: Place, part: Part, first: int, last: int) -> Name:
+    name = _named(
+        part, first, last, Meanings([Meaning(max(place.prominence, _PINNED_FIT), 0, place)])
+    )
+    return name._replace(surprise=_MOST_SURPRISE, qualifying_surprise=_MOST_SURPRISE)
 
 
 def _is_good(name: Name) -> bool:
-    return name.meanings.all[0].fit >= _LEAST_GOOD_FIT
+    return name.meanings.fit >= _LEAST_GOOD_FIT
 
 
 def _is_overruled(name: int, corrected: int) -> bool:

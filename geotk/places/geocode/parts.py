@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -16,11 +17,11 @@ from geotk.text.words import EMAIL, HANDLE, URL
 _MISSING = re.compile(r"(?i:#?n[./]?a\.?|n[./]d\.?|tb[acd]|unk)|nan|NaN|NAN")
 _FLAG = r"[\U0001f1e6-\U0001f1ff]{2}"
 _DIVIDER = regex.compile(
-    rf"({_FLAG})|{URL}|{EMAIL}|{HANDLE}|[^\p{{L}}\p{{M}}\p{{N}}\p{{Cf}} .'’`&_·・-]| -|- |\.\.+"
+    rf"({_FLAG})|{URL}|{EMAIL}|{HANDLE}|[^\p{{L}}\p{{M}}\p{{N}}\p{{Cf}} .'’‘`&_·・-]| -|- |\.\.+"
     r"|[\ufe00-\ufe0f]"
 )
-_PLAIN = re.compile(r"[A-Za-z ,]*")
-_WORD = regex.compile(r"(?:\p{L}\.)+\p{L}\b|(?:[\p{L}\p{M}\p{N}\p{Cf}]|['’`](?=\p{L}))+|&")
+_PLAIN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ſ ,]*")
+_WORD = regex.compile(r"(?:\p{L}\.)+\p{L}\b|(?:[\p{L}\p{M}\p{N}\p{Cf}]|['’‘`](?=\p{L}))+|&")
 # Not katakana: a run of it is one word.
 _UNSPACED_RUN = regex.compile(
     r"([\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+)"
@@ -36,9 +37,9 @@ class Word(NamedTuple):
     end: int
     key: str
     surprise: float
+    is_generic: bool
+    kind: Kind | None  # What a generic word says of the name beside it.
     is_character: bool = False
-    is_generic: bool = False
-    kind: Kind | None = None  # What a generic word says of the name beside it.
 
 
 def split_parts(text: str) -> list[str]:
@@ -68,16 +69,16 @@ def split_words(part: str) -> list[Word]:
 
 
 def _spaced_words(part: str, start: int, end: int) -> list[Word]:
-    found = _WORD.finditer(part, start, end)
-    words = (_word(*word.span(), "and" if word[0] == "&" else word[0]) for word in found)
+    words = [Word(*found.span(), *_facts(found[0])) for found in _WORD.finditer(part, start, end)]
     return [word for word in words if word.key]
 
 
-def _word(start: int, end: int, text: str) -> Word:
-    key = name_key(text)
+@lru_cache(maxsize=100_000)
+def _facts(word: str) -> tuple[str, float, bool, Kind | None]:
+    key = "and" if word == "&" else name_key(word)
     if is_generic(key):
-        return Word(start, end, key, surprise(key), False, True, kind_of_word(key))
-    return Word(start, end, key, surprise(key))
+        return key, surprise(key), True, kind_of_word(key)
+    return key, surprise(key), False, None
 
 
 def _characters(run: str, start: int) -> list[Word]:
@@ -86,7 +87,7 @@ def _characters(run: str, start: int) -> list[Word]:
     before, _, after = run.partition(name)
     words = []
     for text in filter(None, [before, *name, after]):
-        word = _word(start, start := start + len(text), text)
+        word = Word(start, start := start + len(text), *_facts(text))
         if len(text) == 1 and is_unspaced(text):
             rarity = _CHARACTER_SURPRISE.get(script_of(text), _LETTER_SURPRISE)
             word = word._replace(surprise=rarity, is_character=True)
