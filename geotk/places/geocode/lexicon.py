@@ -38,7 +38,7 @@ _LOWER_CASE_CODE_COST = 1.5
 _MINOR_CODE_COST = 2.5  # Only countries and the largest cities go by a code alone.
 _NICKNAMED_PROMINENCE = 6.5
 _RUN_TOGETHER_COST = 2.5  # Keys have no spaces, but "la la" is hardly Lala.
-_BARE_COUNTY_COST = 1.0  # Dodge, Nebraska is the village; the other is Dodge County.
+_BARE_COUNTY_COST = 1.5  # Dodge, Nebraska is the village; the other is Dodge County.
 _KIND_STATED, _KIND_NEAR, _KIND_WRONG = 1.5, 0.7, -1.0
 # What a code or a clipped name costs when it stands alone, and when it qualifies another name.
 _POSTAL_COSTS, _ISO3_COSTS, _CODE_COSTS = (0.5, 0.0), (2.0, 0.0), (3.0, 0.3)
@@ -150,7 +150,7 @@ def _kind_fit(place: Place, kind: Kind) -> float:
         return _KIND_STATED
     if kind in RANKS and place.kind in RANKS:
         return _KIND_NEAR  # Countries disagree on what is a state, a province or a district.
-    return 0 if kind is Kind.COUNTY and place.kind in TOWNS else _KIND_WRONG
+    return _KIND_WRONG
 
 
 def _abbreviations_of(area: Place) -> Iterator[tuple[str, tuple[float, float]]]:

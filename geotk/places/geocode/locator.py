@@ -9,7 +9,7 @@ from geotk.gazetteer.distance import NEAR_KM
 from geotk.gazetteer.lookup import Gazetteer
 from geotk.gazetteer.place import Place
 from geotk.places.geocode.everyday_words import UNLISTED_SURPRISE
-from geotk.places.geocode.meanings import RANKS, km_between
+from geotk.places.geocode.meanings import PEERS, RANKS, km_between
 from geotk.places.geocode.names import MAX_WORDS, Name, NameFinder, Part
 from geotk.places.geocode.parts import split_parts
 from geotk.places.geocode.readings import NEGLIGIBLE, Reading, Wording, readings_of
@@ -17,8 +17,8 @@ from geotk.places.guidance import Guidance
 
 MAX_CHARS = 500  # More is a text, not a place string.
 
-_STRAY_WORD_COST, _MOST_STRAY_WORDS = 0.5, 2
-_PEERS = 1.5  # Places whose prominence differs by less are no parts of one another.
+# Among other words, a well-known name is still a place, but a little-known one is often chance.
+_WELL_KNOWN, _FAME_AMONG_STRAYS = 6.0, 0.5
 _CACHED_STRINGS = 50_000
 
 type Match = Literal["exact", "misspelt", "parent"]
@@ -84,8 +84,9 @@ class Locator:
 
     def _location(self, parts: list[Part], readings: list[Reading]) -> Location:
         top = readings[0]
-        stray_words = sum([(part.filled_by & ~top.covered).bit_count() for part in parts])
-        odds = 10 ** (top.score - _STRAY_WORD_COST * min(stray_words, _MOST_STRAY_WORDS))
+        odds = 10**top.score
+        if any(part.filled_by & ~top.covered for part in parts):
+            odds *= 10 ** (_FAME_AMONG_STRAYS * (top.name.meanings.fit - _WELL_KNOWN))
         if self._is_guided and not (readings := self._guided(readings)):
             return Location()
         best = readings[0]
@@ -131,7 +132,7 @@ def _may_name_a_part(part: Part, first: int, last: int, best: Reading) -> bool:
     if not rank and bits > best.name.words:
         return False  # What follows a town is its area, or another town.
     for other in (name.meanings for name in part.names if name.words & bits):
-        if other.rank >= rank and other.fit > best.place.prominence - _PEERS:
+        if other.rank >= rank and other.fit > best.place.prominence - PEERS:
             return False
     is_rare = any(word.surprise >= UNLISTED_SURPRISE for word in part.words[first : last + 1])
     return is_rare or part.filled_by & bits == part.filled_by

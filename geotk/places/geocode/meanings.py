@@ -10,6 +10,8 @@ from geotk.gazetteer.place import Kind, Place
 # A place under this rank cannot be the answer if it lies outside a named area of a higher one.
 RANKS = {Kind.COUNTY: 1, Kind.PROVINCE: 2, Kind.COUNTRY: 3}
 
+PEERS = 1.5  # Places whose prominence differs by less than this are of a size.
+
 _FIT = itemgetter(0)
 _WATERS = (Kind.RIVER, Kind.SEA)  # The Ohio runs past much that is not in Ohio.
 _MAX_SURROUNDINGS = 6
@@ -58,11 +60,12 @@ class Meanings:
     def cost_of_holding(self, place: Place) -> float | None:
         """In log10, how far-fetched it is that this name says where the place lies, if it can."""
         if areas := self._areas:
-            for code in (place.county_code, place.province_code, place.country):
-                if code in areas:
-                    return areas[code] + _SAME_PLACE_COST * (code == area_code(place))
+            codes = (place.county_code, place.province_code, place.country)
+            if holding := [code for code in codes if code in areas]:
+                own = area_code(place)
+                return min([areas[code] + _SAME_PLACE_COST * (code == own) for code in holding])
         for outer, cost in self._by_country.get(place.country) or self._by_country.get(None, ()):
-            if outer.radius_km > place.radius_km:
+            if outer.radius_km > place.radius_km and outer.prominence > place.prominence - PEERS:
                 if extra := _nearness(outer, place):
                     return cost + extra
             elif outer.lat == place.lat and outer == place:

@@ -19,7 +19,8 @@ MAX_WORDS = 64  # Of a part. Sets of words are bits of an integer, this many for
 _FURTHER_WORDS = 0.4  # The words of a phrase go together, so all but its rarest tell less.
 _MOST_SURPRISE = 8.5
 _CODE_LETTERS, _CODE_SURPRISE = 3, 5.5  # IN and OR are not the words that they spell.
-_FLAG_FIT, _FLAG_SURPRISE = 7.5, 4.0  # A flag is as often a team or an origin as a home.
+# A flag is as often a team or an origin as a home: alone it just passes, and it qualifies weakly.
+_FLAG_FIT, _FLAG_SURPRISES = 5.0, (6.5, 4.0)
 _GENERIC_COST = 2.0  # Many provinces are called Central or North, but seldom by that alone.
 _PINNED_FIT = 6.0
 _LEAST_GOOD_FIT = 4.0
@@ -94,7 +95,7 @@ class NameFinder:
         if not (country := self._gazetteer.area(code)):
             return []
         meanings = Meanings([Meaning(_FLAG_FIT, 0, country)])
-        return [Name(bit, bit, _FLAG_SURPRISE, _FLAG_SURPRISE, meanings, is_flag=True)]
+        return [Name(bit, bit, *_FLAG_SURPRISES, meanings, is_flag=True)]
 
     def _listed(self, part: Part, lang: str) -> list[Name]:
         """The runs of words that are names, less those inside a longer and good one."""
@@ -161,6 +162,8 @@ class NameFinder:
         """The name that two parts spell together, if any, such as Frankfurt/Oder."""
         key = before.key + after.key
         if not (before.key and after.key and self._gazetteer.begins_name(key)):
+            return []
+        if any(self._corrections.exactly(part.key, lang) for part in (before, after)):
             return []
         meanings = self._lexicon.meanings(key, lang, None, False, True)
         bits = before.bits(0, len(before.words) - 1) | after.bits(0, len(after.words) - 1)
@@ -229,9 +232,13 @@ def _with_generic_words(part: Part, first: int, last: int) -> tuple[int, Kind | 
     """A name's words with those like "oblast" and "State of" beside it, and the kind they give."""
     words, kind = part.words, None
     before = first - 1 - (first > 1 and words[first - 1].key in _LINKS)
-    if before >= 0 and words[before].is_generic:
+    # A generic character, such as 市, belongs to the name that it is written on to.
+    if before >= 0 and words[before].is_generic and not words[before].is_character:
         first, kind = before, words[before].kind
-    if last + 1 < len(words) and words[last + 1].is_generic:
-        last += 1
-        kind = words[last].kind or kind
+    for after in words[last + 1 :]:
+        if not after.is_generic or (after.is_character and after.start > words[last].end):
+            break
+        last, kind = last + 1, after.kind or kind
+        if after.kind:
+            break
     return part.bits(first, last), kind

@@ -26,6 +26,10 @@ _WORD = regex.compile(r"(?:\p{L}\.)+\p{L}\b|(?:[\p{L}\p{M}\p{N}\p{Cf}]|['’‘`
 _UNSPACED_RUN = regex.compile(
     r"([\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+)"
 )
+# Cells put these beside a name, as they do generic words, but they tell no kind of place.
+_BESIDE_NAMES = frozenset(
+    {"near", "outside", "camp", "settlement", "idp", "refugee", "centre", "center"}
+)
 _FLAG_LETTERS = {0x1F1E6 + offset: ord("A") + offset for offset in range(26)}
 # -log10 of a character's frequency, in scripts whose words have to be found letter by letter.
 _CHARACTER_SURPRISE = {"CJK": 3.0, "HANGUL": 2.7, "HIRAGANA": 1.5}
@@ -76,7 +80,7 @@ def _spaced_words(part: str, start: int, end: int) -> list[Word]:
 @lru_cache(maxsize=100_000)
 def _facts(word: str) -> tuple[str, float, bool, Kind | None]:
     key = "and" if word == "&" else name_key(word)
-    if is_generic(key):
+    if key in _BESIDE_NAMES or is_generic(key):
         return key, surprise(key), True, kind_of_word(key)
     return key, surprise(key), False, None
 

@@ -30,6 +30,7 @@ def geocoder():
         ("born and raised in Nairobi ❤️", "Nairobi", "KE"),
         ("Россия, г. Тверь", "Tver", "RU"),
         ("北海道札幌市", "Sapporo", "JP"),
+        ("Kakuma refugee camp", "Kakuma", "KE"),
         ("Trinidad & Tobago", "Trinidad and Tobago", "TT"),
         ("𝐓𝐨𝐫𝐨𝐧𝐭𝐨", "Toronto", "CA"),
         ("Paris, Texas 75460", "Paris", "US"),
@@ -53,7 +54,7 @@ def test_a_code_or_a_generic_word_chooses_among_namesakes(geocoder):
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [("Philadelpia", "Philadelphia"), ("Cincinatti OH", "Cincinnati"), ("Kisumo, Kenya", "Kisumu")],
+    [("Philadelpia", "Philadelphia"), ("Cincinatti OH", "Cincinnati"), ("Eldroet, Kenya", "Eldoret")],
 )
 def test_a_misspelling_is_mended_and_marked(geocoder, text, name):
     assert (geocoder(text).name, geocoder(text).match) == (name, "misspelt")
