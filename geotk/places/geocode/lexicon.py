@@ -30,6 +30,7 @@ _USUAL_NAME_COST = 0.2
 # A name that neither the reader's language nor a local one is known to use. It costs more if it
 # is no mere spelling of the main name, and so is often a translation, a nickname or a mistake.
 _FOREIGN_COST, _EXONYM_COST, _UNLIKE_COST = 0.3, 1.2, 2.5
+_UNLIKE_LOCAL_COST = 1.0
 _WIDELY_USED_LANGUAGES = 3
 _LEAST_LIKENESS = 0.7
 _COMMON_WORD_SURPRISE = 4.6
@@ -64,7 +65,7 @@ class Lexicon:
         listed = self._gazetteer.named(key, lang or "en")
         if not listed and not lang and in_capitals:
             listed = self._gazetteer.named(key)  # Another language's abbreviation: EEUU.
-        found = []
+        found, is_short = [], len(key) <= _CODE_LETTERS and key.isascii()
         for named in listed:
             if (cost := _name_cost(named, key)) is not None:
                 if is_spaced and named.spacing is Spacing.SOLID:
@@ -74,7 +75,7 @@ class Lexicon:
                     fit += _kind_fit(named.place, kind)
                 elif named.place.kind is Kind.COUNTY and named.form is not Form.MAIN:
                     fit -= _BARE_COUNTY_COST
-                if named.form is Form.CODE:
+                if named.form is Form.CODE or (is_short and named.form is not Form.MAIN):
                     fit -= _code_cost(named.place, in_capitals)
                 found.append(Meaning(fit, cost, named.place))
         if not is_spaced and len(key) < _CLIPPED_LETTERS.stop:
@@ -123,17 +124,19 @@ class Lexicon:
 
 def _name_cost(named: Named, key: str) -> float | None:
     """None for a name that must be chance, as the Portuguese word "seu" is for Seoul."""
-    cost = _FORM_COST[named.form]
-    if named.usage <= Usage.LOCAL or named.form is Form.CODE:
+    cost, is_foreign = _FORM_COST[named.form], named.usage > Usage.LOCAL
+    if named.form is Form.MAIN or named.form is Form.CODE:
         return cost
     if not key.isascii():
-        return cost + _FOREIGN_COST
+        return cost + _FOREIGN_COST * is_foreign
     if named.languages >= _WIDELY_USED_LANGUAGES:
-        return cost + _EXONYM_COST
-    if len(key) <= _CODE_LETTERS or surprise(key) < _COMMON_WORD_SURPRISE:
+        return cost + _EXONYM_COST * is_foreign
+    if is_foreign and (len(key) <= _CODE_LETTERS or surprise(key) < _COMMON_WORD_SURPRISE):
         return None
-    is_alike = normalized_similarity(key, name_key(named.place.name)) >= _LEAST_LIKENESS
-    return cost + (_FOREIGN_COST if is_alike else _UNLIKE_COST)
+    main = name_key(named.place.name)
+    if key[:4] in main or normalized_similarity(key, main) >= _LEAST_LIKENESS:
+        return cost + _FOREIGN_COST * is_foreign
+    return cost + (_UNLIKE_COST if is_foreign else _UNLIKE_LOCAL_COST)
 
 
 def _code_cost(place: Place, in_capitals: bool) -> float:
