@@ -11,11 +11,17 @@ from geotk.stream.settings import LIGHT
 @command
 def predict(
     io: Io,
-    model: Annotated[Path, Option(envvar="GEOTK_MODEL", help="A model file from train.")],
     files: Files = None,
+    model: Annotated[
+        Path | None,
+        Option(
+            envvar="GEOTK_MODEL", help="A file from train; else profiles and place names decide."
+        ),
+    ] = None,
     level: Annotated[
-        Literal["city", "region", "country"], Option(help="What to predict.")
-    ] = "city",
+        Literal["city", "region", "country"] | None,
+        Option(help="What to predict: by default city, or with no model what the evidence allows."),
+    ] = None,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Below this, predict null.")] = 0,
     top: Annotated[int, Option(min=0, metavar="K", help="Add the K best as candidates.")] = 0,
     explain: Annotated[
@@ -25,17 +31,23 @@ def predict(
 ) -> None:
     """Predict where users live, from users or from their posts.
 
-    Reads user, and texts or text; never city, lat or lon. Adds predicted (id, name, region,
-    country, lat, lon, confidence), in_training for a user that the model has seen, and on request
-    candidates and evidence.
+    Reads user, texts or text, and location; never city, lat or lon. Adds predicted (id, name,
+    region, country, lat, lon, confidence), countries, chances (for count), used, in_training for a
+    user that the model has seen, and on request candidates and evidence.
 
-    Example: geotk home-city examples/posts.jsonl | geotk train --model cities.geotk &&
-      echo '{"user": "ann", "text": "Rain in Chicago"}' | geotk predict --model cities.geotk
+    Example: echo '{"user": "ann", "text": "Rain again", "location": "Leeds, UK"}' | geotk predict
     """
     from geotk.users.model import UserModel
+    from geotk.users.model_file import load_model, private_path
     from geotk.users.prediction import Predictor
 
-    predictor = Predictor(UserModel.load(io.host, model), level, min_confidence, top, explain)
-    with io.open(files, layouts.output(format, io, layouts.PREDICTIONS)) as run:
+    if model:
+        io.depends_on(private_path(model))
+        chosen, level = load_model(io.host, model), level or "city"
+    else:
+        chosen = UserModel.untrained(io.host)
+    predictor = Predictor(chosen, level, min_confidence, top, explain)
+    output = layouts.output(format, io, layouts.PREDICTIONS)
+    with io.open(files, output, columns=["location"]) as run:
         posts = run.filter_and_hold(predictor.check, predictor.split, LIGHT)
         run.write(predictor.from_posts(posts, run.tally.notes))

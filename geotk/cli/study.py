@@ -1,9 +1,18 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from geotk.cli.display import layouts
+from geotk.cli.options.partition import (
+    CellDegrees,
+    Cities,
+    Kind,
+    MergeKm,
+    MinPopulation,
+    ReachKm,
+    chosen_partition,
+)
 from geotk.cli.options.shared import Io, Paper, command
 from geotk.cli.select_liw import MinCityWords, MinUsers, Top
 from geotk.errors import GeotkError
@@ -20,9 +29,15 @@ def study(
         float, Option(min=0, max=1, help="The share of users drawn for testing.")
     ] = 0.2,
     min_posts: Annotated[int, Option(min=0, help="Geotagged posts that a test user needs.")] = 10,
-    min_population: Annotated[
-        int, Option(min=0, max=10**7, help="The smallest city to use.")
-    ] = 100_000,
+    method: Annotated[
+        Literal["nb", "logistic", "blend"], Option(help="The classifier to study.")
+    ] = "nb",
+    partition: Kind = "cities",
+    cities: Cities = None,
+    min_population: MinPopulation = 100_000,
+    merge_km: MergeKm = 50,
+    reach_km: ReachKm = None,
+    cell_degrees: CellDegrees = 1,
     top: Top = "auto",
     min_users: MinUsers = 50,
     min_city_words: MinCityWords = None,
@@ -34,10 +49,8 @@ def study(
     Reads posts: user, text, lat and lon. Writes a record for each row of the paper's tables, with
     its table, title and collection.
 
-    Example: geotk study examples/posts.jsonl --min-users 20 --min-city-words 10 --samples 2
+    Example: geotk study examples/posts.jsonl --min-users 20 --samples 2
     """
-    from geotk.gazetteer.lookup import load_gazetteer
-    from geotk.gazetteer.partition import MERGE_KM, REACH_KM, CityPartition, world_cities
     from geotk.study.experiments import Collection, Design, study_languages
     from geotk.study.tables import tables
     from geotk.users.classifier import Training
@@ -45,13 +58,12 @@ def study(
     from geotk.users.homes.home_city import HomeCities
     from geotk.users.words.selection import Selector
 
-    training = Training(io.host, "nb", Selector(top, min_city_words, paper), min_users)
+    training = Training(io.host, method, Selector(top, min_city_words, paper), min_users)
     design = Design(training, Holdout("test", fraction, min_posts), samples)
-    partition = CityPartition(
-        *world_cities(load_gazetteer(io.host), min_population, MERGE_KM),
-        None if paper else REACH_KM,
+    chosen = chosen_partition(
+        io.host, partition, cities, min_population, merge_km, reach_km, cell_degrees, paper
     )
-    finder = HomeCities(io.host, partition, per_language=True, paper=paper)
+    finder = HomeCities(io.host, chosen, per_language=True, paper=paper)
     short = [path.name.partition(".")[0] for path in files]
     names = short if len(set(short)) == len(short) else list(map(str, files))
     with io.open(files, layouts.output(format, io)) as run:

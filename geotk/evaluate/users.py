@@ -14,7 +14,7 @@ from geotk.evaluate.measures import MAX_ERROR_KM, calibration_error, intervals, 
 from geotk.evaluate.settings import Averaging, Scoring, signature
 from geotk.gazetteer.city import City, Level, city_of
 from geotk.gazetteer.distance import NEAR_KM, distance_km, unit_vectors
-from geotk.records import Dropped, Record, number_of, point_of, user_of
+from geotk.records import Dropped, Record, number_of, point_of, strings_of, user_of
 from geotk.text.language_codes import UNDETERMINED, language_code
 
 AVERAGINGS: tuple[Averaging, ...] = ("micro", "weighted", "macro")
@@ -29,6 +29,7 @@ class Located(NamedTuple):
     predicted: City | None
     confidence: float
     level: Level
+    used: tuple[str, ...] = ()
 
 
 def read(record: Record, scoring: Scoring) -> Located | Dropped:
@@ -45,8 +46,9 @@ def read(record: Record, scoring: Scoring) -> Located | Dropped:
     level: Level = extra["level"] if extra.get("level") in ("region", "country") else "city"
     lang = language_code(record.get("lang")) or UNDETERMINED
     sure = math.nan if confidence is None else confidence
+    used = tuple(strings_of(record, "used")) if isinstance(record.get("used"), list) else ()
     user = "" if record.get("user") is None else user_of(record)
-    return Located(user, lang, home, point, predicted, sure, level)
+    return Located(user, lang, home, point, predicted, sure, level, used)
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,8 @@ class Results:
 
     @classmethod
     def of(cls, users: Sequence[Located]) -> Results:
-        level: Level = next((user.level for user in users if user.predicted), "city")
-        homes = [user.home.at(level) for user in users]
+        usual = _levels(users)[0]
+        homes = [user.home.at(user.level if user.predicted else usual) for user in users]
         cities = {city.id: city for city in (*(u.predicted for u in users), *homes) if city}
         numbers = {key: number for number, key in enumerate(cities)}
         found = np.array([numbers[u.predicted.id] if u.predicted else -1 for u in users])
@@ -97,6 +99,12 @@ class Results:
         return {name: ratio(v @ weights, weights.sum()) for name, v in _by_city(counts).items()}
 
 
+def _levels(users: Sequence[Located]) -> list[Level]:
+    """Those of the predictions, the commonest first."""
+    counts = Counter(user.level for user in users if user.predicted)
+    return [level for level, _ in counts.most_common()] or ["city"]
+
+
 def _by_city(counts: NDArray[np.intp]) -> dict[str, NDArray[np.float64]]:
     right, predicted, users = counts
     return {
@@ -119,10 +127,10 @@ def score(users: Sequence[Located], scoring: Scoring) -> Iterator[Record]:
     results = Results.of(users)
     by_city = all(user.level == "city" for user in users)
     training = _training_homes(users, scoring) if by_city else None
-    frequencies = (
-        np.array([training.get(city.id, 0) for city in results.cities], float) if training else None
-    )
-    common = results.distances() | _context(users, results, scoring, by_city)
+    frequencies = _frequencies(results, training)
+    common = results.distances() | _context(users, results, scoring)
+    baseline = _baseline(users, results, scoring.training if by_city else None)
+    used = {name for user in users for name in user.used}
     for averaging in scoring.averagings or AVERAGINGS:
 
         def measure(rows: NDArray[np.intp], averaging: Averaging = averaging) -> Record:
@@ -131,11 +139,15 @@ def score(users: Sequence[Located], scoring: Scoring) -> Iterator[Record]:
 
         line = {"n": len(users), **common, "averaging": averaging}
         line |= results.averaged(averaging, frequencies)
+        weights = _frequencies(baseline, training)
+        guessed = baseline.distances() | baseline.averaged(averaging, weights)
+        line |= {f"baseline_{name}": value for name, value in guessed.items()}
         if scoring.bootstrap:
             line["intervals"] = intervals(len(users), measure, _WITH_INTERVALS, scoring.bootstrap)
         line["signature"] = signature(
             task="users",
-            level=next((user.level for user in users if user.predicted), "city"),
+            level="+".join(sorted(_levels(users))),
+            **{name: "yes" if name in used else "no" for name in ("profiles", "mentions")},
             to=scoring.to,
             averaging=averaging,
             frequencies="training" if training else "test",
@@ -143,6 +155,10 @@ def score(users: Sequence[Located], scoring: Scoring) -> Iterator[Record]:
             bootstrap=scoring.bootstrap,
         )
         yield line
+
+
+def _frequencies(results: Results, training: Counter[str] | None) -> NDArray[np.float64] | None:
+    return np.array([training[city.id] for city in results.cities], float) if training else None
 
 
 def _training_homes(users: Sequence[Located], scoring: Scoring) -> Counter[str] | None:
@@ -154,7 +170,7 @@ def _training_homes(users: Sequence[Located], scoring: Scoring) -> Counter[str] 
     return sum((Counter(scoring.training[lang]) for lang in chosen), Counter())
 
 
-def _context(users: Sequence[Located], results: Results, scoring: Scoring, by_city: bool) -> Record:
+def _context(users: Sequence[Located], results: Results, scoring: Scoring) -> Record:
     answered = results.found >= 0
     homes = [results.cities[number] for number in np.unique(results.gold)]
     fitted = float(np.median(neighbour_km(homes))) if len(homes) > 1 else None
@@ -166,7 +182,6 @@ def _context(users: Sequence[Located], results: Results, scoring: Scoring, by_ci
         ),
         "n_cities": len(homes),
         "coverage": np.mean(answered),
-        "baseline_acc": _baseline(users, results, scoring.training if by_city else None),
         "calibration_error": calibration_error(
             [u.confidence for u in users], results.gold == results.found
         ),
@@ -178,14 +193,23 @@ def _context(users: Sequence[Located], results: Results, scoring: Scoring, by_ci
 
 def _baseline(
     users: Sequence[Located], results: Results, training: dict[str, dict[str, int]] | None
-) -> float:
+) -> Results:
     """Guessing each language's commonest training city or, with no model, the commonest here."""
-    if not training:
-        return float(np.bincount(results.gold).max() / len(users))
-    pooled: Counter[str] = sum(map(Counter, training.values()), Counter())
-    guesses = {lang: max(homes, key=homes.__getitem__) for lang, homes in training.items() if homes}
-    other = max(pooled, key=pooled.__getitem__)
-    return float(np.mean([user.home.id == guesses.get(user.lang, other) for user in users]))
+    level = _levels(users)[0]
+    homes = [user.home.at(level) for user in users]
+    commonest = Counter(home.id for home in homes).most_common(1)[0][0]
+    other: City | None = next(home for home in homes if home.id == commonest)
+    guesses: dict[str, City | None] = {}
+    if training:
+        # A city that no user here has as a home or an answer cannot be placed, and is a miss.
+        known = {city.id: city for city in results.cities}
+        pooled: Counter[str] = sum(map(Counter, training.values()), Counter())
+        guesses = {lang: known.get(max(own, key=own.__getitem__)) for lang, own in training.items()}
+        other = known.get(max(pooled, key=pooled.__getitem__))
+    guessed = (
+        user._replace(predicted=guesses.get(user.lang, other), level=level) for user in users
+    )
+    return Results.of(list(guessed))
 
 
 def score_cities(users: Sequence[Located], scoring: Scoring) -> Iterator[Record]:

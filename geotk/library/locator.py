@@ -16,12 +16,15 @@ from geotk.errors import RecordError, UsageError
 from geotk.gazetteer.city import City, city_of
 from geotk.gazetteer.lookup import load_gazetteer
 from geotk.gazetteer.matching import candidates
+from geotk.gazetteer.partition import city_at, other_cities
 from geotk.library.environment import this_host
 from geotk.records import Record
 from geotk.text.language_codes import UNDETERMINED
 from geotk.users.blend.network import Outsiders
 from geotk.users.classifier import Method, Training
+from geotk.users.matrices import Floats
 from geotk.users.model import UserModel
+from geotk.users.model_file import load_model, save_model
 from geotk.users.numbering import hashes
 from geotk.users.prediction import Predictor
 from geotk.users.user_table import Tabulator, stack
@@ -50,6 +53,7 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         min_city_words: int | None = None,
         balance: float = 0.0,
         mentions: bool = True,
+        profiles: bool = True,
         paper: bool = False,
     ) -> None:
         self.method = method
@@ -58,6 +62,7 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.min_city_words = min_city_words
         self.balance = balance
         self.mentions = mentions
+        self.profiles = profiles
         self.paper = paper
 
     def fit(self, X: Iterable[User], y: Iterable[Any] | None = None) -> Self:
@@ -65,7 +70,13 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise UsageError(f"method is one of {get_args(Method)}, not {self.method!r}")
         selector = Selector(str(self.top), self.min_city_words, self.paper)
         settings = Training(
-            this_host(), self.method, selector, self.min_users, self.balance, self.mentions
+            this_host(),
+            self.method,
+            selector,
+            self.min_users,
+            self.balance,
+            self.mentions,
+            self.profiles,
         )
         users, homes = list(_records(X)), dict[Hashable, City]()
         for user, label in zip(users, _labels(users, y), strict=True):
@@ -75,13 +86,19 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 homes[label] = home._replace(id=f"{home.id}-{label}") if is_taken else home
             user["city"] = None if label is None else homes[label]._asdict()
         batches = map(settings.tabulator.batch, _checked(users, settings.tabulator))
-        model = UserModel.train(stack(batches), settings, Outsiders())
-        return self._adopt(model, {home.id: label for label, home in homes.items()})
+        data = stack(batches)
+        others = other_cities(settings.host, data.cities) if self.method == "blend" else []
+        model = UserModel.train(data, settings, Outsiders(), others)
+        labels = None if y is None else {home.id: label for label, home in homes.items()}
+        return self._adopt(model, labels)
 
-    def _adopt(self, model: UserModel, labels: Mapping[str, Hashable]) -> Self:
+    def _adopt(self, model: UserModel, labels: Mapping[str, Hashable] | None = None) -> Self:
+        """With no labels of the caller's, every city of the model is a class."""
         self.model_ = model
-        self._labels = np.array([labels[city.id] for city in model.cities])
-        self.classes_ = np.sort(self._labels)
+        labels = labels or {city.id: city.id for city in model.cities}
+        columns = [number for number, city in enumerate(model.cities) if city.id in labels]
+        classes = np.array([labels[model.cities[number].id] for number in columns])
+        self.classes_, self._columns = np.sort(classes), np.array(columns)[np.argsort(classes)]
         return self
 
     def locate(self, X: Iterable[User]) -> list[Record]:
@@ -91,17 +108,21 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return [user["predicted"] for batch in batches for user in batch]
 
     def predict(self, X: Iterable[User]) -> NDArray[Any]:
-        found = self.locate(X)
-        numbers = {city.id: number for number, city in enumerate(self.model_.cities)}
-        return self._labels[[numbers[city["id"]] for city in found]]
+        balance = self._predictor().balance[self._columns]
+        best = [(shares * balance).argmax(axis=1) for shares in self._by_class(X)]
+        return np.asarray(self.classes_[np.concatenate([np.zeros(0, int), *best])])
 
     def predict_proba(self, X: Iterable[User]) -> NDArray[np.float64]:
         """A column for each of `classes_`."""
-        predictor = self._predictor()
-        batches = _checked(_records(X), self.model_.tabulator)
-        rows = [cities for batch in batches for _, _, cities in predictor.scored(batch)]
-        shares = np.vstack([np.zeros((0, len(self.classes_))), *rows])[:, np.argsort(self._labels)]
+        check_is_fitted(self)
+        shares = np.vstack([np.zeros((0, len(self.classes_))), *self._by_class(X)])
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def _by_class(self, X: Iterable[User]) -> Iterator[Floats]:
+        predictor = self._predictor()
+        for batch in _checked(_records(X), self.model_.tabulator):
+            for _, _, scored in predictor.scored(batch):
+                yield scored.by_city[:, self._columns]
 
     def score(
         self, X: Iterable[User], y: Iterable[Any] | None = None, sample_weight: Any = None
@@ -115,14 +136,14 @@ class UserLocator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model file that `geotk predict` can read."""
-        self._predictor().model.save(Path(path))
+        save_model(self._predictor().model, Path(path))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a model file. Its labels are its cities' ids."""
-        model = UserModel.load(this_host(), Path(path))
+        model = load_model(this_host(), Path(path))
         locator = cls(model.method, balance=model.balance, paper=model.paper)
-        return locator._adopt(model, {city.id: city.id for city in model.cities})
+        return locator._adopt(model)
 
     def _predictor(self) -> Predictor:
         check_is_fitted(self)
@@ -172,7 +193,7 @@ def _labels(users: list[Record], y: Iterable[Any] | None) -> list[Any]:
 def _city(label: Hashable) -> City:
     gazetteer, name = load_gazetteer(this_host()).embedded, str(label)
     if name.isdecimal():
-        places = gazetteer.indexes[0].places("id = ?", int(name))
+        places = list(filter(None, [gazetteer.by_id(f"geonames:{name}")]))
     elif len(name) == 2 and (country := gazetteer.area(name.upper())):
         places = [country]
     else:
@@ -182,6 +203,4 @@ def _city(label: Hashable) -> City:
             f"the label {name!r} is no place's name or GeoNames id; "
             'give users as records with a "city" that has id, lat and lon'
         )
-    place = places[0]
-    key = str(place.geonameid or place.name)
-    return City(key, place.name, place.region, place.country, place.lat, place.lon)
+    return city_at(places[0])

@@ -1,6 +1,7 @@
 """Model files: a zip of NumPy arrays and one JSON document. Nothing in it is ever run."""
 
 import json
+import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,37 +15,53 @@ from geotk import __version__
 from geotk.errors import GeotkError
 from geotk.storage.atomic import replacing
 
-FORMAT_VERSION = 1
 _DOCUMENT = "model.json"
-_MAX_DEFLATED_BYTES = 2**18  # Packing larger arrays would take longer than training them.
 _MAX_UNPACKED_BYTES = 16 * 2**30
 
 
-def write_archive(path: Path, format: str, content: dict[str, Any]) -> None:
+def write_archive(path: Path, format: str, content: dict[str, Any], version: int = 1) -> None:
     """`content` is JSON, in which any value may also be an array or a sparse matrix."""
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
 
         def store(value: Any) -> Any:
             if sparse.issparse(value):
                 return {"$csr": [value.data, value.indices, value.indptr], "shape": value.shape}
-            name = f"{len(archive.namelist())}.npy"
-            with archive.open(_entry(name, value.nbytes), "w", force_zip64=True) as file:
+            name = f"{len(archive.filelist)}.npy"
+            with archive.open(
+                _entry(name, zipfile.ZIP_ZSTANDARD if version > 1 else zipfile.ZIP_STORED),
+                "w",
+                force_zip64=True,
+            ) as file:
                 np.save(file, value, allow_pickle=False)
             return {"$array": name}
 
-        header = {"format": format, "format_version": FORMAT_VERSION, "geotk": __version__}
-        archive.writestr(_entry(_DOCUMENT), json.dumps(header | content, default=store))
+        header = {"format": format, "format_version": version, "geotk": __version__}
+        # Any release can unpack this part, and so tell that the file is too new for it.
+        document = json.dumps(header | content, default=store)
+        archive.writestr(_entry(_DOCUMENT, zipfile.ZIP_DEFLATED), document)
 
 
-def _entry(name: str, size: int = 0) -> zipfile.ZipInfo:
+def _entry(name: str, compression: int) -> zipfile.ZipInfo:
     """With no date, the same training gives the same bytes."""
     entry = zipfile.ZipInfo(name)
-    entry.compress_type = zipfile.ZIP_DEFLATED if size < _MAX_DEFLATED_BYTES else zipfile.ZIP_STORED
+    entry.compress_type = compression
+    entry.compress_level = 1
     return entry
 
 
+def is_archive(path: Path, format: str) -> bool:
+    """Whether a file is a model of this format, of whatever version."""
+    try:
+        with reading_archive(path, format, sys.maxsize, arrays=False):
+            return True
+    except GeotkError:
+        return False
+
+
 @contextmanager
-def reading_archive(path: Path, format: str, arrays: bool = True) -> Iterator[dict[str, Any]]:
+def reading_archive(
+    path: Path, format: str, version: int = 1, arrays: bool = True
+) -> Iterator[dict[str, Any]]:
     """Yield the content. Any error in the block is reported as damage to the file."""
     if not path.exists():
         raise GeotkError(f"{path}: no such model file")
@@ -56,10 +73,10 @@ def reading_archive(path: Path, format: str, arrays: bool = True) -> Iterator[di
             content = json.loads(document)
             if content["format"] != format:
                 raise ValueError(f"its format is {content['format']!r:.40}")
-            if content["format_version"] > FORMAT_VERSION:
+            if content["format_version"] > version:
                 raise GeotkError(
                     f"{path} has format version {content['format_version']}, and this geotk "
-                    f"reads up to {FORMAT_VERSION}; upgrade geotk"
+                    f"reads up to {version}; upgrade geotk"
                 )
             yield (
                 json.loads(document, object_hook=lambda v: _restored(archive, v))

@@ -12,7 +12,9 @@ from geotk.evaluate.users import AVERAGINGS, Results, neighbour_km
 from geotk.gazetteer.distance import distance_km
 from geotk.records import Outcome, Record
 from geotk.text.language_codes import UNDETERMINED
-from geotk.users.classifier import Training
+from geotk.users.blend.network import Outsiders
+from geotk.users.blend.training import fit_blend
+from geotk.users.classifier import BATCH_CELLS, Training
 from geotk.users.homes.holdout import Holdout
 from geotk.users.linear.per_language import WordModel, fit_words, majority_model
 from geotk.users.numbering import Indices
@@ -60,6 +62,7 @@ class Language:
     """What was measured on a language; with `skipped`, only its description."""
 
     lang: str
+    method: str
     description: Record
     cumulative_share: list[float]
     skipped: str | None = None
@@ -86,7 +89,9 @@ def study_languages(collection: Collection, design: Design) -> Iterator[Language
                     [languages_of_user[user] > 1 for user in own.data.table.users]
                 ),
             }
-            language = Language(lang, description, (np.cumsum(sizes) / len(rows)).tolist())
+            language = Language(
+                lang, design.training.method, description, (np.cumsum(sizes) / len(rows)).tolist()
+            )
             language.skipped = _experiment(language, own, design)
             yield language
 
@@ -104,26 +109,45 @@ def _experiment(language: Language, own: Collection, design: Design) -> str | No
     words = settings.selector.count(training)
     top = settings.selector.fixed(words)
     settings = replace(settings, selector=top)
-    if not (model := fit_words(words, settings)):
+    linear = replace(settings, method="nb") if settings.method == "blend" else settings
+    if not (model := fit_words(words, linear)):
         return f"no city has --min-city-words {top.min_city_words} indicative words"
-    language.scores = _score(model, training, test)
-    language.majority = _score(majority_model(training), training, test)
+    found = (
+        _guesses(model, test) if linear is settings else _blend_guesses(training, test, settings)
+    )
+    language.scores = _score(found, training, test)
+    language.majority = _score(_guesses(majority_model(training), test), training, test)
     language.features = _features(own, test, is_test, model)
     random = np.random.default_rng(0)
     for share in _SHARES[:-1]:
         for _ in range(design.samples):
             size = max(round(share * len(training.labels)), 1)
             sample = training.rows(random.choice(len(training.labels), size, replace=False))
-            if fitted := fit_words(top.count(sample), settings):
-                language.samples.append({"share": share} | _score(fitted, sample, test))
+            if settings.method == "blend":
+                found = _blend_guesses(sample, test, settings)
+            elif fitted := fit_words(top.count(sample), settings):
+                found = _guesses(fitted, test)
+            else:
+                continue
+            language.samples.append({"share": share} | _score(found, sample, test))
     language.samples += [{"share": 1.0} | language.scores] * design.samples
     return None
 
 
-def _score(model: WordModel, training: Labelled, test: Labelled) -> Record:
-    found = model.linear.cities[
-        model.linear.scores(test.table.words.over(model.columns)).argmax(axis=1)
-    ]
+def _guesses(model: WordModel, test: Labelled) -> Indices:
+    scores = model.linear.scores(test.table.words.over(model.columns))
+    return np.asarray(model.linear.cities[scores.argmax(axis=1)])
+
+
+def _blend_guesses(training: Labelled, test: Labelled, settings: Training) -> Indices:
+    blend = fit_blend(training, settings, Outsiders())
+    count = len(test.labels)
+    batches = np.array_split(np.arange(count), -(-count * len(test.cities) // BATCH_CELLS))
+    tables = (test.table.rows(rows).compacted() for rows in batches)
+    return np.concatenate([blend.score(table).by_city.argmax(axis=1) for table in tables])
+
+
+def _score(found: Indices, training: Labelled, test: Labelled) -> Record:
     lat, lon = np.array([city[-2:] for city in test.cities]).T
     km = distance_km(lat[found], lon[found], lat[test.labels], lon[test.labels])
     results = Results(test.cities, test.labels, found, km)

@@ -35,7 +35,10 @@ def tables(studied: Studied) -> Iterator[Record]:
         ),
         "4b": ("Table 4: agreement between collections", _between_collections(scored, ["acc"])),
         "5": ("Table 5: what goes with each measure", _correlations(scored, MEASURES)),
-        "6": ("Table 6: the majority class against naive Bayes", _rows(scored, _against_majority)),
+        "6": (
+            "Table 6: the majority class against the classifier",
+            _rows(scored, _against_majority),
+        ),
         "7": ("Table 7: what goes with precision", _correlations(scored, _averaged("precision"))),
         "8": ("Table 8: agreement between averagings", _between_averagings(scored)),
         "8b": (
@@ -128,7 +131,7 @@ def _against_majority(language: Language) -> Record:
     return {
         f"{method}_{averaging}": scores[f"{averaging}_precision"]
         for averaging in ("micro", "macro")
-        for method, scores in (("majority", language.majority), ("nb", language.scores))
+        for method, scores in (("majority", language.majority), (language.method, language.scores))
     }
 
 

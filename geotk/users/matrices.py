@@ -15,6 +15,7 @@ type Floats = NDArray[np.floating[Any]]
 
 BLOCK_ENTRIES = 2**22  # Worked on at once, which bounds the memory of temporary arrays.
 _DENSE_CELLS = 2**21
+_SORTING_COST = 20
 _SPARSE_COST = 10  # A sparse multiplication takes about this many dense ones' time.
 
 
@@ -45,6 +46,22 @@ def scale_rows(matrix: Sparse, factors: NDArray[Any]) -> Sparse:
     )
 
 
+def scale_columns(matrix: Sparse, factors: NDArray[Any]) -> Sparse:
+    return with_values(matrix, (matrix.data * factors[matrix.indices]).astype(np.float32))
+
+
+def pruned(matrix: Sparse, least: float) -> Sparse:
+    """Without the entries that are under `least`."""
+    is_kept = matrix.data >= least
+    pointers = np.cumulative_sum(is_kept, dtype=np.int32, include_initial=True)[matrix.indptr]
+    return sparse.csr_array((matrix.data[is_kept], matrix.indices[is_kept], pointers), matrix.shape)
+
+
+def shares_of(matrix: Sparse) -> Sparse:
+    """With each row that has anything in it summing to 1."""
+    return scale_rows(matrix, 1 / matrix.sum(axis=1).clip(1e-30))
+
+
 def row_blocks(matrix: Sparse, entries: int | None = None) -> Iterator[tuple[slice, Sparse]]:
     """Runs of rows with about this many entries each; at least one, even if it is empty."""
     entries = entries or BLOCK_ENTRIES
@@ -53,10 +70,20 @@ def row_blocks(matrix: Sparse, entries: int | None = None) -> Iterator[tuple[sli
         yield slice(start, stop), matrix[start:stop] if len(cuts) else matrix
 
 
+def distinct(numbers: NDArray[Any]) -> tuple[Indices, Indices]:
+    """`np.unique` with its inverse, for numbers from 0 up; with no sorting, if they are dense."""
+    top = int(numbers.max(initial=0)) + 1
+    if top > _SORTING_COST * len(numbers):
+        return np.unique(numbers, return_inverse=True)
+    is_used = np.zeros(top, bool)
+    is_used[numbers] = True
+    return np.flatnonzero(is_used), np.cumsum(is_used, dtype=np.int32).take(numbers) - 1
+
+
 def used_columns(matrix: Sparse) -> tuple[Indices, Sparse]:
     """The columns that have entries, and the matrix of those alone."""
-    used, columns = np.unique(matrix.indices, return_inverse=True)
-    parts = (matrix.data, columns.astype(np.int32), matrix.indptr)
+    used, columns = distinct(matrix.indices)
+    parts = (matrix.data, columns.astype(np.int32, copy=False), matrix.indptr)
     return used, sparse.csr_array(parts, (matrix.shape[0], len(used)))
 
 

@@ -1,26 +1,23 @@
 """A trained locator of users: its cities, its classifier, and who it was trained on."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from geotk.errors import GeotkError
 from geotk.gazetteer.city import City, city_of
 from geotk.models.host import Host
 from geotk.records import Record
-from geotk.storage.archive import reading_archive, write_archive
 from geotk.text.language_codes import UNDETERMINED
 from geotk.users.blend.classifier import Blend
 from geotk.users.blend.network import Outsiders
-from geotk.users.classifier import Classifier, Method, Training
+from geotk.users.classifier import LEAST_PUBLIC_USERS, Classifier, Homes, Method, Scored, Training
 from geotk.users.linear.per_language import PerLanguage
-from geotk.users.numbering import Indices, hashes
-from geotk.users.user_table import Labelled, Tabulator
-
-_FORMAT = "geotk-users"
+from geotk.users.numbering import Hashes, hashes
+from geotk.users.user_table import Labelled, Tabulator, UserTable
 
 
 @dataclass(frozen=True)
@@ -30,40 +27,57 @@ class UserModel:
     paper: bool
     balance: float
     cities: list[City]
-    homes: dict[str, Indices]  # For each language, its training users in each city.
-    trained_on: NDArray[np.uint64]
+    homes: Homes
+    users: int
+    trained_on: Hashes
     classifier: Classifier
 
     @classmethod
-    def train(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> UserModel:
-        labelled = data.with_homes()
-        if not len(labelled.labels):
+    def train(
+        cls, data: Labelled, settings: Training, outsiders: Outsiders, others: Sequence[City] = ()
+    ) -> UserModel:
+        """`others` are cities with no training user, which `blend` can give as answers too."""
+        data = data.with_homes()
+        if not len(data.labels):
             raise GeotkError("there are no users with a home city to train on")
         classifier: Classifier
         if settings.method == "blend":
-            classifier = Blend.fit(labelled, settings, outsiders)
+            from geotk.users.blend.training import fit_blend
+
+            data = replace(data, cities=[*data.cities, *others])
+            classifier = fit_blend(data, settings, outsiders)
         else:
-            classifier = PerLanguage.fit(labelled, settings)
-        langs = labelled.table.langs
-        homes = {
-            lang: np.bincount(labelled.labels[langs == lang], minlength=len(data.cities))
-            for lang in np.unique(langs).tolist()
-        }
-        trained_on = np.unique(hashes(labelled.table.users))
+            classifier = PerLanguage.fit(data, settings)
+        trained_on = np.unique(hashes(data.table.users))
         return cls(
             settings.host,
             settings.method,
             settings.selector.paper,
             settings.balance,
             data.cities,
-            homes,
+            data.homes(),
+            len(trained_on),
             trained_on,
             classifier,
         )
 
+    @classmethod
+    def untrained(cls, host: Host) -> UserModel:
+        from geotk.users.untrained import Untrained
+
+        locator = Untrained(host)
+        return cls(host, "blend", False, 0, locator.cities, {}, 0, hashes([]), locator)
+
     @property
     def tabulator(self) -> Tabulator:
         return Tabulator(self.host, self.paper, everything=self.method == "blend")
+
+    def score(self, table: UserTable) -> Scored:
+        """The language of most training users is no evidence, but any other of theirs is."""
+        by_city, has_evidence = self.classifier.score(table)
+        langs = [lang for lang, own in self.homes.items() if 2 * own.sum() < self.users]
+        is_telling = np.isin(table.langs, langs) & (table.langs != UNDETERMINED)
+        return Scored(by_city, has_evidence | is_telling)
 
     def summaries(self) -> Iterator[Record]:
         for lang, homes in sorted(self.homes.items(), key=lambda item: -item[1].sum()):
@@ -75,62 +89,61 @@ class UserModel:
                 "majority_city": self.cities[homes.argmax()].name,
                 "majority_share": round(float(homes.max() / homes.sum()), 4),
                 **self.classifier.summary(lang),
+                "uses_profiles": "profiles" in self.classifier.uses,
+                "uses_mentions": "mentions" in self.classifier.uses,
             }
 
-    def save(self, path: Path) -> None:
+    def homes_by_id(self) -> dict[str, dict[str, int]]:
+        """For each language, its number of training users in each city."""
+        return {
+            lang: {self.cities[city].id: int(homes[city]) for city in np.flatnonzero(homes)}
+            for lang, homes in self.homes.items()
+        }
+
+    def public(self) -> UserModel:
+        """With nothing about any one person, not even where a rare language's few users live."""
+        homes: Homes = {}
+        for lang, own in self.homes.items():
+            group = lang if own.sum() >= LEAST_PUBLIC_USERS else UNDETERMINED
+            homes[group] = homes.get(group, 0) + own
+        classifier = self.classifier.public(homes)
+        return replace(self, homes=homes, trained_on=hashes([]), classifier=classifier)
+
+    def content(self) -> dict[str, Any]:
+        content = {name: value for name, value in vars(self).items() if name != "host"}
         cities = [city._asdict() for city in self.cities]
-        content = vars(self) | {"cities": cities, "classifier": self.classifier.content()}
-        del content["host"]
-        write_archive(path, _FORMAT, {"users": len(self.trained_on)} | content)
+        return content | {"cities": cities, "classifier": self.classifier.content()}
 
     @classmethod
-    def load(cls, host: Host, path: Path) -> UserModel:
-        with reading_archive(path, _FORMAT) as content:
-            cities = [city for item in content["cities"] if (city := city_of({"city": item}))]
-            classifier: Classifier
-            if content["method"] == "blend":
-                classifier = Blend.restore(host, content["classifier"], cities)
-            else:
-                classifier = PerLanguage.restore(content["classifier"], len(cities))
-            model = cls(
-                host,
-                content["method"],
-                bool(content["paper"]),
-                float(content["balance"]),
-                cities,
-                {lang: homes.reshape(len(cities)) for lang, homes in content["homes"].items()},
-                content["trained_on"].astype(np.uint64, casting="no").ravel(),
-                classifier,
-            )
-            # Parts that do not fit each other should fail here, not in the middle of a run.
-            probes = [
-                {"user": "-", "lang": lang, "texts": []} for lang in (*model.homes, UNDETERMINED)
-            ]
-            if not np.isfinite(classifier.probabilities(Tabulator(host).table(probes))).all():
-                raise ValueError("its weights give no probabilities")
-            return model
+    def restore(cls, host: Host, content: dict[str, Any]) -> UserModel:
+        cities = [city for item in content["cities"] if (city := city_of({"city": item}))]
+        homes = {lang: own.reshape(len(cities)) for lang, own in content["homes"].items()}
+        classifier: Classifier
+        if content["method"] == "blend":
+            classifier = Blend.restore(host, content["classifier"], cities, homes)
+        else:
+            classifier = PerLanguage.restore(content["classifier"], homes)
+        model = cls(
+            host,
+            content["method"],
+            bool(content["paper"]),
+            float(content["balance"]),
+            cities,
+            homes,
+            int(content["users"]),
+            content["trained_on"].astype(np.uint64, casting="no").ravel(),
+            classifier,
+        )
+        # Parts that do not fit each other should fail here, not in the middle of a run.
+        probes: list[Record] = [
+            {"user": "-", "lang": lang, "texts": []} for lang in (*homes, UNDETERMINED)
+        ]
+        if not np.isfinite(classifier.score(Tabulator(host).table(probes)).by_city).all():
+            raise ValueError("its weights give no probabilities")
+        return model
 
 
 def training_homes(host: Host, path: Path) -> dict[str, dict[str, int]]:
-    """For each language, its number of training users in each city."""
-    model = UserModel.load(host, path)
-    return {
-        lang: {
-            city.id: int(users) for city, users in zip(model.cities, homes, strict=True) if users
-        }
-        for lang, homes in model.homes.items()
-    }
+    from geotk.users.model_file import load_model
 
-
-def refuse_much_smaller(path: Path, users: int) -> None:
-    """A killed earlier stage looks like a short input, and must not cost a good model."""
-    try:
-        with reading_archive(path, _FORMAT, arrays=False) as content:
-            before = int(content["users"])
-    except GeotkError:
-        return
-    if 2 * users < before:
-        raise GeotkError(
-            f"{path} was trained on {before:,} users and the input has only {users:,}; "
-            "it was left as it is (--force replaces it)"
-        )
+    return load_model(host, path).homes_by_id()

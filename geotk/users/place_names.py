@@ -1,85 +1,106 @@
 """Place names in posts and profiles, as evidence of where their author lives."""
 
-import re
+import math
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import chain, filterfalse, repeat
-from operator import add, itemgetter
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import chain
+from operator import add
+from typing import NamedTuple
 
-from geotk.gazetteer.containment import contains
 from geotk.gazetteer.lookup import Gazetteer
-from geotk.gazetteer.matching import Candidate, candidates
-from geotk.gazetteer.place import Form, Kind
-from geotk.text.language_codes import UNDETERMINED
+from geotk.gazetteer.place import Form, Kind, Place
+from geotk.places.geocode.everyday_words import surprise
+from geotk.places.geocode.locator import Locator
 from geotk.text.spelling import is_unspaced, name_key
 from geotk.text.tokens import tokens
 
+type Meanings = Sequence[tuple[Place, float]]  # What a name may mean, and how likely each is.
+
+PROFILE_TRUST = 0.7  # Before any is checked: most who name a place in their profile live there.
+# For each of a name's traits, its weight in the log odds that one who writes the name lives there.
+STARTING_TRAITS = (-1.5, 1.5, 0, 0, -0.5, 0, -0.5, 0)
+
 _MAIN_PROMINENCE, _OTHER_PROMINENCE = 4.0, 5.5
+_ALL_PLACES = 10.5  # The prominence of all places together.
 _LONGEST_UNSPACED_NAME = 8
-_MAX_CANDIDATES = 12
+_SHORTEST_JOINED_NAME = 7
+_MAX_MEANINGS = 12
 _WIDE_KINDS = (Kind.CONTINENT, Kind.SEA, Kind.RIVER)
 
 
-@cache
-def _keys(gazetteer: Gazetteer) -> frozenset[str]:
-    """Names worth looking for in text that has no capitals to mark them."""
-    keys = gazetteer.indexes[0].prominent_keys(_MAIN_PROMINENCE, _OTHER_PROMINENCE)
-    return frozenset(key for key in keys if len(key) > 1 + key.isascii())
+class Name(NamedTuple):
+    meanings: Meanings
+    traits: tuple[float, ...]
 
 
-@lru_cache(maxsize=200_000)
-def _read(gazetteer: Gazetteer, piece: str) -> tuple[list[str], list[str]]:
-    """The keys of a piece's tokens, and those of the names inside any that join their words."""
-    keys = [name_key(token.partition("'")[0]) for token in tokens(piece)]
-    inside: list[str] = []
-    for key in filterfalse(str.isascii, keys):
-        if is_unspaced(key):
-            parts = list(key)
-            for size in range(2, min(_LONGEST_UNSPACED_NAME + 1, len(key))):
-                parts = list(map(add, parts, key[size - 1 :], strict=False))
-                inside += filter(_keys(gazetteer).__contains__, parts)
-    return keys, inside
+class PlaceNames:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self.read = lru_cache(maxsize=100_000)(self._read)
+        self._keys_of = lru_cache(maxsize=200_000)(self._find_keys)
 
+    def _known(self, keys: Iterable[str]) -> list[str]:
+        """Those that are worth taking for names in text that has no capitals to mark them."""
+        return self._gazetteer.index.prominent_among(keys, _MAIN_PROMINENCE, _OTHER_PROMINENCE)
 
-def names_in(gazetteer: Gazetteer, pieces: Sequence[str]) -> dict[str, int]:
-    """The keys of gazetteer names in plain text, given as the pieces between its spaces."""
-    found = list(map(_read, repeat(gazetteer), pieces))
-    keys, inside = (list(chain.from_iterable(map(itemgetter(side), found))) for side in (0, 1))
-    pairs, is_known = list(map(add, keys, keys[1:], strict=False)), _keys(gazetteer).__contains__
-    runs = [
-        k
-        for k in filter(is_known, chain(pairs, map(add, pairs, keys[2:], strict=False)))
-        if len(k) > 6
-    ]
-    return dict(Counter(chain(filter(is_known, keys), runs, inside)))
+    def _find_keys(self, piece: str) -> Sequence[str]:
+        if piece.isascii() and piece.isalpha():
+            return (piece,)
+        keys = [name_key(token.partition("'")[0]) for token in tokens(piece)]
+        for key in [key for key in keys if not key.isascii() and is_unspaced(key)]:
+            sizes = range(2, min(_LONGEST_UNSPACED_NAME + 1, len(key)))
+            keys += self._known(key[i : i + n] for n in sizes for i in range(len(key) - n + 1))
+        return keys
 
+    def among(self, pieces: Sequence[str]) -> dict[str, int]:
+        """The keys of the names in plain text, given as the pieces between its spaces.
 
-def places_named(gazetteer: Gazetteer, key: str) -> list[Candidate]:
-    named = gazetteer.embedded.named(key)
-    found = [
-        Candidate(place, place.prominence - (form is not Form.MAIN))
-        for place, form in named
-        if place.kind not in _WIDE_KINDS and place.prominence >= _MAIN_PROMINENCE
-    ]
-    return found[:_MAX_CANDIDATES]
+        Words, pairs and triples are looked up in bulk. `matching.find_names` also undoes
+        inflections and gives spans, but takes over ten times as long.
+        """
+        keys = list(chain.from_iterable(map(self._keys_of, pieces)))
+        pairs = list(map(add, keys, keys[1:], strict=False))
+        runs = self._known(chain(pairs, map(add, pairs, keys[2:], strict=False)))
+        counts = Counter(keys)
+        words = {key: counts[key] for key in self._known(counts) if len(key) > 1 + key.isascii()}
+        return words | Counter(key for key in runs if len(key) >= _SHORTEST_JOINED_NAME)
 
-
-@lru_cache(maxsize=100_000)
-def places_of_profile(gazetteer: Gazetteer, location: str) -> list[Candidate]:
-    """The places that a profile's location, such as "Athens, GA", may mean."""
-    gazetteer = gazetteer.embedded
-    parts = [
-        part for part in re.split(r"\s*(?:[,;|/•·，、]| - )\s*", location[:200]) if part.strip()
-    ]
-    readings = [found for part in parts if (found := candidates(gazetteer, part, UNDETERMINED))]
-    if not readings and " " in location.strip():
-        readings = [
-            candidates(gazetteer, part, UNDETERMINED) for part in location.strip().rsplit(" ", 1)
+    def _read(self, key: str) -> Name:
+        fits = [
+            (named.place.prominence - (named.form is not Form.MAIN), named)
+            for named in self._gazetteer.named(key)[:_MAX_MEANINGS]
+            if named.place.kind not in _WIDE_KINDS and named.place.prominence >= _MAIN_PROMINENCE
         ]
-    if not readings or not all(readings):
-        return []
-    for inner, outer in zip(readings, [*readings[1:], readings[0]], strict=True):
-        if nested := [c for c in inner if any(contains(o.place, c.place) for o in outer[:5])]:
-            return nested[:_MAX_CANDIDATES]
-    return readings[0][:_MAX_CANDIDATES]
+        if not fits:
+            return Name((), (1, -5, 0, 0, 0, 0, 0, 0))
+        weights = [10 ** (0.7 * fit) for fit, _ in fits]
+        fit, best = max(fits, key=lambda pair: pair[0])
+        traits = (
+            1,
+            min(fit + surprise(key) - _ALL_PLACES, 1),  # Whether the place accounts for the word.
+            fit - 5,
+            best.place.kind is Kind.PROVINCE,
+            best.place.kind is Kind.COUNTRY,
+            best.place.kind is Kind.CITY,
+            best.form is not Form.MAIN,
+            math.log(len(key) / 6),
+        )
+        places = [named.place for _, named in fits]
+        return Name([(p, w / sum(weights)) for p, w in zip(places, weights, strict=True)], traits)
+
+    @cached_property
+    def _locator(self) -> Locator:
+        return Locator(self._gazetteer)
+
+    def of_profile(self, location: str | None) -> Meanings:
+        """The places that a profile's location, such as "Athens, GA", may mean."""
+        if not location or not (found := self._locator.locate(location)).place:
+            return ()
+        return [pair for pair in found.ranked[:_MAX_MEANINGS] if pair[0].kind not in _WIDE_KINDS]
+
+
+@cache
+def place_names(gazetteer: Gazetteer) -> PlaceNames:
+    """By the embedded gazetteer alone, so that a model does the same on every machine."""
+    return PlaceNames(gazetteer.embedded)

@@ -53,6 +53,11 @@ class Terms:
     def blocks(self) -> Blocks:
         yield np.arange(self.counts.shape[0]), self.counts
 
+    def writers(self) -> Indices:
+        """For each term, the number of rows that have it."""
+        width = len(self.vocabulary)
+        return np.asarray(sum(np.bincount(b.indices, minlength=width) for _, b in self.blocks()))
+
     def compacted(self) -> Terms:
         """With only the terms that these rows use."""
         used, counts = used_columns(self.counts)

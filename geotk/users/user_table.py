@@ -20,7 +20,7 @@ from geotk.text.language_codes import language_code
 from geotk.users.homes.holdout import share_of
 from geotk.users.matrices import Floats
 from geotk.users.numbering import Indices
-from geotk.users.place_names import names_in
+from geotk.users.place_names import place_names
 from geotk.users.terms import Terms, TermsBuilder
 
 _TERMS = ("words", "mentions", "names")
@@ -45,6 +45,9 @@ class UserTable:
         parts = vars(self).items()
         return UserTable(**{k: v.rows(indices) if k in _TERMS else v[indices] for k, v in parts})
 
+    def without_profiles(self) -> UserTable:
+        return replace(self, locations=np.full(len(self), None))
+
     def compacted(self) -> UserTable:
         return replace(self, **{name: getattr(self, name).compacted() for name in _TERMS})
 
@@ -65,6 +68,18 @@ class Labelled:
 
     def with_homes(self) -> Labelled:
         return self if (self.labels >= 0).all() else self.rows(np.flatnonzero(self.labels >= 0))
+
+    def homes(self) -> dict[str, Indices]:
+        return homes_of(self.table.langs, self.labels, len(self.cities))
+
+    def repeats(self) -> Indices:
+        """The rows of users who have an earlier one, as `home-city --per-language` writes them."""
+        firsts = np.unique(self.lots, return_index=True)[1]
+        return np.delete(np.arange(len(self.lots)), firsts)
+
+    def distinct_writers(self, terms: Terms) -> Indices:
+        """At least how many different people wrote each of the table's terms."""
+        return terms.writers() - terms.rows(self.repeats()).writers()
 
     def folds(self, scored: int) -> Iterator[tuple[Indices, Indices]]:
         """Training and validation rows, until `scored` users have been validated."""
@@ -126,8 +141,7 @@ class Tabulator:
         mentions = names = Terms.of([()] * len(records))
         if self.everything:
             mentions = Terms.of([dict(Counter(tokens.mentions(text))) for text in texts])
-            gazetteer = load_gazetteer(self.host)
-            names = Terms.of([names_in(gazetteer, own) for own in pieces])
+            names = Terms.of(list(map(place_names(load_gazetteer(self.host)).among, pieces)))
         return UserTable(
             np.array(list(map(user_of, records)), object),
             np.array(list(map(handle_of, records)), object),
@@ -162,6 +176,13 @@ class Tabulator:
 
     def _uses_liw(self, record: Record) -> bool:
         return record.get("liw") is not None and (self.prefer_liw or record.get("texts") is None)
+
+
+def homes_of(langs: NDArray[np.str_], labels: Indices, cities: int) -> dict[str, Indices]:
+    """For each language, its users in each city."""
+    names, own = np.unique(langs, return_inverse=True)
+    counts = np.bincount(own * cities + labels, minlength=len(names) * cities)
+    return dict(zip(names.tolist(), counts.reshape(-1, cities), strict=True))
 
 
 def handle_of(record: Record) -> str:

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 def test_a_country_code_is_a_country():
     texts = ["grüezi mitenand", "servus beinand", "hoi zäme"] * 2
     locator = geotk.UserLocator().fit(texts, ["CH", "AT", "LI"] * 2)
-    assert {city.country for city in locator.model_.cities} == {"CH", "AT", "LI"}
+    assert [city["country"] for city in locator.locate(texts[:3])] == ["CH", "AT", "LI"]
 
 
 @pytest.mark.parametrize("missing", [np.nan, pd.NA])

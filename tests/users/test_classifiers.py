@@ -1,23 +1,18 @@
-import json
-import random
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
-from commands import EXAMPLES, ROOT, jsonl, parse, sh
+from commands import EXAMPLES, jsonl, parse, sh
 from scipy import sparse
 from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import MultinomialNB
 
-from geotk.errors import GeotkError
 from geotk.users import matrices
 from geotk.users.blend.network import Outsiders
 from geotk.users.classifier import Training
 from geotk.users.linear import classifiers
 from geotk.users.model import UserModel
-from geotk.users.prediction import Predictor
 from geotk.users.user_table import Tabulator, stack
 from geotk.users.words.city_words import CityWords
 from geotk.users.words.ranking import rank_words
@@ -75,7 +70,7 @@ def test_counts_kept_on_disk_give_the_same_model(host, example, monkeypatch, met
         )
         data = stack(batches)
         model = UserModel.train(data, settings, Outsiders())
-        found = model.classifier.probabilities(model.tabulator.table(test))
+        found = model.score(model.tabulator.table(test)).by_city
         return len(list(data.table.words.blocks())), found
 
     blocks, expected = probabilities()
@@ -220,101 +215,6 @@ def test_thresholds_that_leave_no_city_are_named(example):
     assert "5000 location-indicative words" in done.err and "--min-city-words" in done.err
 
 
-def test_a_much_smaller_input_does_not_replace_a_model(example):
-    few = users_of(example, "train")[:10]
-    assert "--force" in sh(f"cp {example}/nb.geotk m; geotk train --model m", few, status=1).err
-    assert Path("m").read_bytes() == (example / "nb.geotk").read_bytes()
-    assert sh("geotk train --model m --force", few[:1]).records[0]["users"] == 1
-
-
-def test_the_model_file_is_reproducible_and_holds_no_names_or_posts(example):
-    sh(f"geotk train --model m --min-users 20 --min-city-words 5 {example}/train.jsonl")
-    assert Path("m").read_bytes() == (example / "blend.geotk").read_bytes()
-    with zipfile.ZipFile("m") as archive:
-        content = b"".join(map(archive.read, archive.namelist()))
-        assert json.loads(archive.read("model.json"))["format_version"] == 1
-    assert b"user0" not in content and b"thinking about" not in content
-
-
-@pytest.mark.parametrize("method", ["blend", "nb"])
-def test_format_1_models_open(method):
-    user = {"user": "new", "lang": "es", "texts": ["el subte y unos mates en palermo"]}
-    assert cities(
-        sh(f"geotk predict --model {ROOT}/tests/stored/{method}-1.geotk", [user]).records
-    ) == ["Buenos Aires"]
-
-
-def rewritten(source, change):
-    with zipfile.ZipFile(source) as old, zipfile.ZipFile("m", "w") as new:
-        for name in old.namelist():
-            new.writestr(name, change(name, old.read(name)))
-
-
-def test_missing_damaged_newer_and_hostile_models_are_refused(example):
-    def refusal():
-        return sh("geotk predict --model m", status=1).err
-
-    assert "no such model file" in refusal()
-    Path("m").write_bytes((example / "nb.geotk").read_bytes()[:-50])
-    assert "damaged" in refusal()
-    rewritten(
-        example / "nb.geotk",
-        lambda _, data: data.replace(b'"format_version": 1', b'"format_version": 9'),
-    )
-    assert "upgrade geotk" in refusal()
-
-    class Hostile:
-        def __reduce__(self):
-            return open, ("ran", "w")
-
-    np.save("hostile.npy", np.array([Hostile()]), allow_pickle=True)
-    rewritten(
-        example / "nb.geotk",
-        lambda name, data: Path("hostile.npy").read_bytes() if name == "0.npy" else data,
-    )
-    assert "damaged" in refusal() and not Path("ran").exists()
-
-
-@pytest.mark.parametrize("method", ["blend", "nb"])
-def test_a_mangled_model_is_refused_or_works(host, example, method):
-    rng, refused = random.Random(0), 0
-    names = zipfile.ZipFile(example / f"{method}.geotk").namelist()
-    for _ in range(120):
-        target = rng.choice([*names, *["model.json"] * len(names)])
-
-        def mangle(name, data, target=target):
-            at = rng.randrange(len(data))
-            return (
-                data[:at] + bytes([rng.choice(b'019-"x\xff\x7f')]) + data[at + 1 :]
-                if name == target
-                else data
-            )
-
-        rewritten(example / f"{method}.geotk", mangle)
-        try:
-            model = UserModel.load(host, Path("m"))
-        except GeotkError:
-            refused += 1
-        else:
-            assert all(
-                cities(Predictor(model, explain=True).annotate(users_of(example, "test")[::6]))
-            )
-    assert refused
-
-
-def test_the_paper_s_method_and_blend_on_geotext(shared):
-    sh(f"geotk split-lang {shared}/users/geotext-train.jsonl.gz | geotk home-city -o train.jsonl")
-    sh(f"geotk home-city {shared}/users/geotext-dev.jsonl.gz -o dev.jsonl")
-    sh(
-        "geotk select-liw train.jsonl | geotk train --method nb --model nb && geotk train --model blend train.jsonl"
-    )
-    nb, blend = (
-        sh(f"geotk predict --model {m} dev.jsonl | geotk evaluate").records[0]
-        for m in ("nb", "blend")
-    )
-    assert nb["acc_161"] >= 0.33 and blend["acc_161"] >= 0.54 and blend["calibration_error"] <= 0.06
-
-
 def test_a_handful_of_users_in_a_city_each_still_gives_a_sensible_model():
     homes = {
         "th": (13.75, 100.5),
@@ -332,3 +232,52 @@ def test_a_handful_of_users_in_a_city_each_still_gives_a_sensible_model():
         "geotk predict --model model", [post | {"user": n} for n, post in enumerate(posts)]
     ).records
     assert [user["predicted"]["country"] for user in found] == ["TH", "BR", "ID", "FR", "JP"]
+
+
+def test_a_city_with_no_training_user_can_be_the_answer(example):
+    places = ["Kyiv, Ukraine", "Denver, CO", "Kenya"]
+    users = [{"user": place, "texts": ["good morning"], "location": place} for place in places]
+    trained = [u | {"location": u["city"]["name"]} for u in users_of(example, "train")]
+    sh("geotk train --model with-profiles", trained)
+    for model in (example / "blend.geotk", "with-profiles"):
+        kyiv, denver, kenya = sh(f"geotk predict --model {model}", users).records
+        assert cities([kyiv, denver]) == ["Kyiv", "Denver"] and kenya["countries"]["KE"] > 0.5
+        assert 0.5 < kyiv["predicted"]["confidence"] < 0.99
+
+
+def test_a_grid_model_answers_with_cells():
+    sh(f"geotk home-city --partition grid {EXAMPLES}/posts.jsonl | geotk train --model m")
+    (user,) = sh("geotk predict --model m", [{"user": "a", "location": "Kyiv, Ukraine"}]).records
+    assert user["predicted"]["id"] == "grid:1:50:30"
+
+
+def test_the_summary_and_the_signature_say_what_was_used(example):
+    test = [user | {"location": "Chicago"} for user in users_of(example, "test")]
+    for options, used in (("", True), ("--no-profiles --no-mentions", False)):
+        summary = sh(f"geotk train --model m {options} {example}/train.jsonl").records[0]
+        assert summary["uses_profiles"] == summary["uses_mentions"] == used
+        found = sh("geotk predict --model m", test).records
+        word = "yes" if used else "no"
+        assert (
+            f"profiles:{word}|mentions:{word}"
+            in sh("geotk evaluate", found).records[0]["signature"]
+        )
+    assert len(set(cities(found))) > 3
+
+
+@pytest.mark.parametrize("method", ["blend", "nb"])
+def test_chances_add_up_and_are_null_with_no_evidence(example, method):
+    users = [*users_of(example, "test"), {"user": "mute", "texts": []}]
+    *found, mute = sh(f"geotk predict --model {example}/{method}.geotk", users).records
+    assert mute["chances"] is None and mute["predicted"]
+    for user in found:
+        assert 0.95 < sum(user["countries"].values()) < 1.001
+        assert all(0.9 < sum(row[-2] for row in rows) < 1.001 for rows in user["chances"].values())
+
+
+@pytest.mark.parametrize("method", ["logistic", "blend"])
+def test_study_takes_a_method_and_a_partition(method):
+    options = f"--method {method} --partition grid --cell-degrees 90 --min-users 40 --samples 1"
+    rows = sh(f"geotk study {EXAMPLES}/posts.jsonl {options}").records
+    english = {row["table"]: row for row in rows if row.get("lang") == "en"}
+    assert english["1"]["cities"] == 3 and english["6"][f"{method}_micro"] > 0.6

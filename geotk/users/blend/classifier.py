@@ -10,85 +10,40 @@ from geotk.gazetteer.city import City
 from geotk.gazetteer.lookup import load_gazetteer
 from geotk.models.host import Host
 from geotk.records import Record
-from geotk.text.language_codes import UNDETERMINED
 from geotk.users.blend.atlas import Atlas
 from geotk.users.blend.geography import Geography
-from geotk.users.blend.network import Network, Outsiders, edges_of
+from geotk.users.blend.name_trust import Names, NameTrust
+from geotk.users.blend.network import Network
+from geotk.users.blend.priors import Priors
 from geotk.users.blend.signals import Inputs, Signals
-from geotk.users.blend.text_tables import shared_words
-from geotk.users.blend.weighing import Choices, Weights, choices, fit_weights
-from geotk.users.classifier import Training, strongest
-from geotk.users.linear.classifiers import softmax
-from geotk.users.matrices import Floats, row_numbers
-from geotk.users.numbering import Hashes, Indices, hashes, numbered, positions
-from geotk.users.user_table import Labelled, UserTable
+from geotk.users.blend.text_tables import TermTable
+from geotk.users.blend.weighing import Weights
+from geotk.users.classifier import Homes, Scored, strongest
+from geotk.users.matrices import Floats, Sparse, presence, row_numbers
+from geotk.users.numbering import Indices, hashes, numbered, positions
+from geotk.users.place_names import place_names
+from geotk.users.user_table import UserTable
 from geotk.users.words.selection import POOLED
 
-_VALIDATION_USERS = 6000
-_FEW_USERS = 20
-_BATCH_CELLS = 2**19
-_ONE_LANGUAGE = 0.95  # A language with this share of the users is the pool.
+
+def read_inputs(host: Host, atlas: Atlas, table: UserTable, words: Sparse) -> Inputs:
+    names = place_names(load_gazetteer(host))
+    return Inputs(
+        table,
+        presence(words),
+        Names.of(table.names.vocabulary, names, atlas),
+        atlas.spread(list(map(names.of_profile, table.locations))),
+    )
 
 
 @dataclass(frozen=True)
 class Blend:
     host: Host
-    geography: Geography
     words: list[str]
     signals: Signals
     weights: Weights
-    mention_counts: dict[str, list[int]]  # By language: mentions, and those that lead somewhere.
-
-    @classmethod
-    def fit(cls, data: Labelled, settings: Training, outsiders: Outsiders) -> Blend:
-        geography, table = Geography(data.cities), data.table
-        sizes = np.bincount(data.labels, minlength=len(data.cities))
-        atlas = Atlas(load_gazetteer(settings.host), geography, sizes / sizes.sum())
-        shared = shared_words(table.words)
-        name_cities = atlas.names(table.names.vocabulary)
-        langs, users = np.unique(table.langs, return_counts=True)
-        own = (
-            (users >= settings.min_users)
-            & (users < _ONE_LANGUAGE * users.sum())
-            & (langs != UNDETERMINED)
-        )
-        others = outsiders.edges if settings.use_mentions else None
-
-        def fit(data: Labelled, others: list[Hashes] | None) -> Signals:
-            return Signals.fit(data, shared, name_cities, geography, langs[own].tolist(), others)
-
-        def inputs_of(table: UserTable) -> Inputs:
-            return Inputs.of(table.compacted(), table.words.counts[:, shared], atlas)
-
-        def validate(training: Indices, validation: Indices) -> list[Choices]:
-            # Held-out users lose their labels. They keep their links only if, as unlabelled users
-            # were given, the users to be located are likely to have theirs in the graph too.
-            held = data.rows(validation)
-            fold = fit(data.rows(training), others and [*others, edges_of(held.table)])
-            inputs, count = inputs_of(held.table), len(validation)
-            batches = np.array_split(np.arange(count), -(-count * len(sizes) // _BATCH_CELLS))
-            return [
-                choices(dict(fold.scores(inputs.rows(rows), geography)), held.labels[rows])
-                for rows in batches
-            ]
-
-        # A held-out user who was alone in a city teaches that the evidence points away from home.
-        scored = _VALIDATION_USERS if sizes[sizes > 1].sum() >= _FEW_USERS else 0
-        held_out = [batch for fold in data.folds(scored) for batch in validate(*fold)]
-        fitted = fit_weights(held_out) if held_out else None
-        del held_out
-        signals = fit(data, others)
-        anyone = inputs_of(table.rows(np.arange(1)))
-        weights = fitted or Weights.starting(list(dict(signals.scores(anyone, geography))))
-        words = [table.words.vocabulary[column] for column in shared]
-        return cls(
-            settings.host,
-            geography,
-            words,
-            signals,
-            weights,
-            _mention_counts(table, signals.network),
-        )
+    profile_trust: float  # How often a profile names the home. With 0, profiles are not read.
+    counts: dict[str, Record]  # By language, what `train` reports of mentions and profiles.
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process builds its own caches."""
@@ -100,39 +55,61 @@ class Blend:
 
     @cached_property
     def _atlas(self) -> Atlas:
-        return Atlas(load_gazetteer(self.host), self.geography, self.signals.priors[POOLED])
+        return Atlas(self.signals.priors.geography)
+
+    @property
+    def prior(self) -> Floats:
+        return self.signals.priors.pooled
+
+    @property
+    def uses(self) -> list[str]:
+        return ["profiles"] * bool(self.profile_trust) + ["mentions"] * bool(self.signals.network)
 
     def _inputs(self, table: UserTable) -> Inputs:
-        return Inputs.of(table, table.words.over(self._columns), self._atlas)
+        table = table if self.profile_trust else table.without_profiles()
+        return read_inputs(self.host, self._atlas, table, table.words.over(self._columns))
 
-    def probabilities(self, table: UserTable) -> Floats:
-        signals = dict(self.signals.scores(self._inputs(table), self.geography))
-        return softmax(self.weights.scores(signals).astype(np.float64))
+    def score(self, table: UserTable) -> Scored:
+        readings = self.signals.read(self._inputs(table))
+        by_city = self.weights.probabilities(readings)
+        self._allow_for_elsewhere(by_city, readings.votes["profile"])
+        votes = sum(np.diff(vote.indptr) for vote in readings.votes.values())
+        return Scored(by_city, readings.words + votes > 0)
+
+    def _allow_for_elsewhere(self, by_city: Floats, profiles: Sparse) -> None:
+        """Training cannot speak against a city where it had nobody, so there a profile stands."""
+        is_new = self.signals.priors.sizes[profiles.indices] == 0
+        users, cities = row_numbers(profiles)[is_new], profiles.indices[is_new]
+        lacking = self.profile_trust * profiles.data[is_new] - by_city[users, cities]
+        users, cities, lacking = users[lacking > 0], cities[lacking > 0], lacking[lacking > 0]
+        raised = by_city[users, cities] + lacking
+        before, after = (np.bincount(users, p, len(by_city)) for p in (raised - lacking, raised))
+        by_city *= ((1 - after) / (1 - before)).astype(np.float32)[:, None]
+        by_city[users, cities] = raised
 
     def evidence(self, table: UserTable, cities: Indices) -> list[Record]:
         inputs, signals = self._inputs(table), self.signals
-        near = self.geography.kernels[0]
-        names, word_tables = (
-            signals.name_weights(inputs).tocsr(),
-            list(signals.text_tables(inputs))[:3],
-        )
+        names, name_cities = signals.named(inputs)
+        profiles, tables = inputs.profiles.over(self.prior), signals.tables["words"]
+        usual = signals.shares(POOLED)
         found = []
         for row, city in enumerate(cities):
-            nearby, words = near[[city]].toarray().ravel(), inputs.words[[row]].indices
-            odds = signals.odds.get(table.langs[row], signals.odds[POOLED])
-            pull = np.zeros(len(words))
-            for _, number, _, level in word_tables:
-                weights = odds[number][words].toarray()[:, level]
-                pull += weights[:, city] - weights @ signals.priors[POOLED]
-            own = names[[row]]
-            places = [table.names.vocabulary[column] for column in own.indices]
+            nearby = signals.priors.geography.kernels[0][[city]].toarray().ravel()
+            own = tables.get(table.langs[row], tables[POOLED])
+            known = inputs.words[[row]][:, own.terms].indices
+            chosen = np.bincount(
+                [columns[city] for columns in signals.columns], minlength=len(usual)
+            )
+            words = [self.words[word] for word in own.terms[known]]
+            written = names[[row]]
+            places = [table.names.vocabulary[column] for column in written.indices]
             support = [
-                *own.data * (inputs.name_cities[own.indices] @ nearby),
-                *inputs.profiles[[row]] @ nearby,
+                *written.data * (name_cities[written.indices] @ nearby),
+                *profiles[[row]] @ nearby,
             ]
             found.append(
                 {
-                    "words": strongest([self.words[word] for word in words], pull),
+                    "words": strongest(words, own.odds[known] @ (chosen - usual)),
                     "places": strongest([*places, table.locations[row]], np.array(support)),
                     "contacts": self._contacts(table, row, nearby),
                 }
@@ -152,56 +129,62 @@ class Blend:
         return strongest([f"@{handle}" for handle in handles], support)
 
     def summary(self, lang: str) -> Record:
-        mentions, matched = self.mention_counts.get(lang, (0, 0))
-        return {
-            "model": lang if lang in self.signals.odds else POOLED,
-            "words": int(
-                np.count_nonzero(
-                    np.diff(self.signals.odds.get(lang, self.signals.odds[POOLED])[0].indptr)
-                )
-            ),
-            "mentions": mentions,
-            "matched_mentions": matched,
+        tables = self.signals.tables["words"]
+        model = lang if lang in tables else POOLED
+        return {"model": model, "words": len(tables[model].terms), **self.counts.get(lang, {})}
+
+    def public(self, homes: Homes) -> Blend:
+        signals = self.signals
+        tables = {
+            family: {lang: table.where(table.is_common > 0) for lang, table in by_language.items()}
+            for family, by_language in signals.tables.items()
         }
+        of_words = [tables[family] for family in tables if family != "grams"]
+        kept = np.unique(np.concatenate([t.terms for own in of_words for t in own.values()]))
+        for own in of_words:
+            own.update(
+                {lang: replace(t, terms=kept.searchsorted(t.terms)) for lang, t in own.items()}
+            )
+        given = {lang: own for lang, own in signals.priors.given.items() if lang == POOLED}
+        priors = replace(signals.priors, homes=homes, given=given)
+        return replace(
+            self,
+            words=[self.words[word] for word in kept.tolist()],
+            signals=Signals(priors, signals.levels, tables, signals.name_trust.public(), None),
+            counts={},
+        )
 
     def content(self) -> dict[str, Any]:
-        network = self.signals.network
-        signals = vars(self.signals) | {"network": network and vars(network)}
+        signals = self.signals
         return {
             "words": self.words,
-            "signals": signals,
+            "people": signals.priors.people,
+            "priors": signals.priors.given,
+            "levels": signals.levels,
+            "tables": {
+                family: {lang: vars(table) for lang, table in by_language.items()}
+                for family, by_language in signals.tables.items()
+            },
+            "name_trust": vars(signals.name_trust),
+            "network": signals.network and vars(signals.network),
             "weights": vars(self.weights),
-            "mention_counts": self.mention_counts,
+            "profile_trust": self.profile_trust,
+            "counts": self.counts,
         }
 
     @classmethod
-    def restore(cls, host: Host, content: dict[str, Any], cities: list[City]) -> Blend:
-        signals = Signals(**content["signals"])
-        network = content["signals"]["network"] and Network(**content["signals"]["network"])
-        counts = content["mention_counts"]
-        return cls(
-            host,
-            Geography(cities),
-            content["words"],
-            replace(signals, network=network),
-            Weights(**content["weights"]),
-            counts,
+    def restore(
+        cls, host: Host, content: dict[str, Any], cities: list[City], homes: Homes
+    ) -> Blend:
+        signals = Signals(
+            Priors(Geography(cities), content["people"], homes, content["priors"]),
+            content["levels"],
+            {
+                family: {lang: TermTable(**parts) for lang, parts in by_language.items()}
+                for family, by_language in content["tables"].items()
+            },
+            NameTrust(**content["name_trust"]),
+            content["network"] and Network(**content["network"]),
         )
-
-
-def _mention_counts(table: UserTable, network: Network | None) -> dict[str, list[int]]:
-    """A mention is matched if its account is a training user or is linked to another account."""
-    if network is None:
-        return {}
-    edges, counts = edges_of(table), table.mentions.counts
-    accounts = positions(network.accounts, edges[:, 1])
-    leads_on = (network.links > 1) | (np.diff(network.homes.indptr) > 0)
-    matched = (accounts >= 0) & leads_on[accounts] & (edges[:, 0] != edges[:, 1])
-    langs = table.langs[row_numbers(counts)]
-    return {
-        lang: [
-            int(counts.data[langs == lang].sum()),
-            int(counts.data[matched & (langs == lang)].sum()),
-        ]
-        for lang in np.unique(langs).tolist()
-    }
+        weights, trust = Weights(**content["weights"]), float(content["profile_trust"])
+        return cls(host, content["words"], signals, weights, trust, content["counts"])

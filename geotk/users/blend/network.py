@@ -13,6 +13,7 @@ from geotk.users.matrices import (
     Sparse,
     membership,
     presence,
+    pruned,
     row_blocks,
     row_numbers,
     scale_rows,
@@ -71,10 +72,8 @@ class Network:
     links: Floats
 
     @classmethod
-    def fit(
-        cls, table: UserTable, labels: Indices, city_count: int, others: list[Hashes]
-    ) -> Network:
-        edges, handles = np.concatenate([edges_of(table), *others]), hashes(table.handles)
+    def fit(cls, handles: Hashes, labels: Indices, city_count: int, edges: Hashes) -> Network:
+        """`handles` are the training users', and `edges` pair a writer with a mention."""
         accounts, numbers = np.unique(np.concatenate([handles, edges.ravel()]), return_inverse=True)
         own = np.full(len(accounts), -1)
         own[numbers[: len(handles)]] = labels
@@ -140,12 +139,8 @@ def _propagate(graph: Sparse, homes: Sparse, is_labelled: NDArray[np.bool_]) -> 
     beliefs = spread = homes
     for _ in range(_STEPS):
         blocks = row_blocks(mean, _BLOCK_LINKS)
-        spread = sparse.vstack([_pruned(block @ beliefs) for _, block in blocks], format="csr")
+        spread = sparse.vstack(
+            [pruned(block @ beliefs, _LEAST_SHARE) for _, block in blocks], format="csr"
+        )
         beliefs = homes + scale_rows(spread, ~is_labelled)
     return spread
-
-
-def _pruned(shares: Sparse) -> Sparse:
-    shares.data[shares.data < _LEAST_SHARE] = 0
-    shares.eliminate_zeros()
-    return shares.astype(np.float32)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geotk.users.blend.signals import Readings
+from geotk.users.linear.classifiers import softmax
 from geotk.users.matrices import Floats
 from geotk.users.numbering import Indices
 
@@ -21,17 +23,45 @@ _STARTING_WEIGHTS = {
     "names.city": 0.3,
     "names.near": 0.3,
     "names.share": 2.0,
+    "profile.city": 0.5,
     "profile.near": 0.3,
-    "profile.share": 6.0,
+    "profile.share": 5.0,
     "contacts.share": 2.0,
     "shared.city": 0.3,
     "spread.city": 0.3,
     "spread.near": 0.3,
 }
 _HIDDEN_UNITS = 12
-_STIFFNESS = 3.0  # The pull towards the starting weights, in users' worth of evidence.
-_STEPS = 100
-_LIKELY_CITIES, _SAMPLED_CITIES = 40, 25
+_STIFFNESS = 1.0  # The pull towards the starting weights, in users' worth of evidence.
+_STEPS, _STEP_USERS, _FIRST_RATE = 600, 64, 0.04
+_LIKELY_CITIES, _SAMPLED_CITIES = 40, 20
+
+
+class Shortlist(NamedTuple):
+    """The likely cities, and a sample that stands for the rest: more cities then cost no more."""
+
+    order: Indices  # For each user, all cities from the likeliest down, by the rough score.
+    ranks: Indices  # The first rank of each stretch of that order.
+    lengths: Indices
+
+    @classmethod
+    def of(cls, readings: Readings) -> Shortlist:
+        order = np.argsort(-readings.rough(), axis=1)
+        total = order.shape[1]
+        edges = np.arange(total + 1)
+        if total > _LIKELY_CITIES + 2 * _SAMPLED_CITIES:
+            sampled = np.geomspace(_LIKELY_CITIES, total, _SAMPLED_CITIES + 1).round().astype(int)
+            edges = np.union1d(edges[:_LIKELY_CITIES], sampled)
+        return cls(order, edges[:-1], np.diff(edges))
+
+    def cities(self) -> Indices:
+        return np.asarray(self.order[:, self.ranks + self.lengths // 2])
+
+
+def _stacked(readings: Readings, names: list[str], cities: Indices) -> Floats:
+    """Signals by users by cities."""
+    found, zeros = dict(readings.at(cities)), np.zeros(cities.shape, np.float32)
+    return np.stack([found.get(name, zeros) for name in names], dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -50,85 +80,75 @@ class Weights:
         nothing = np.zeros(0, np.float32)
         return cls(names, linear, np.zeros((len(names), 0), np.float32), nothing, nothing)
 
-    def scores(self, signals: dict[str, Floats]) -> Floats:
-        stacked = np.stack([signals[name] for name in self.names], dtype=np.float32)
-        flat = stacked.reshape(len(stacked), -1)
-        units = np.tanh(self.hidden.T @ flat + self.bias[:, None])
-        return np.asarray(self.linear @ flat + self.output @ units).reshape(stacked.shape[1:])
+    def probabilities(self, readings: Readings) -> Floats:
+        shortlist = Shortlist.of(readings)
+        stacked = _stacked(readings, self.names, shortlist.cities())
+        flat = stacked.reshape(len(stacked), -1).astype(float)
+        scores = self.linear @ flat + self.output @ np.tanh(
+            self.hidden.T @ flat + self.bias[:, None]
+        )
+        shares = softmax(scores.reshape(stacked.shape[1:]) + np.log(shortlist.lengths))
+        ranked = np.repeat((shares / shortlist.lengths).astype(np.float32), shortlist.lengths, 1)
+        by_city = np.empty_like(ranked)
+        np.put_along_axis(by_city, shortlist.order, ranked, axis=1)
+        return np.asarray(by_city)
 
 
 class Choices(NamedTuple):
-    """Signals by users by cities. Each user's home is first; a sampled city stands for several."""
+    """Held-out users' shortlists, and which entry of each is the home."""
 
     names: list[str]
-    scores: Floats
-    log_multiples: Floats
+    signals: Floats  # Users by cities by signals.
+    lengths: Indices
+    homes: Indices
 
-
-def choices(signals: dict[str, Floats], homes: Indices) -> Choices:
-    """Keep the likely cities and a sample of the rest, so that more cities cost no more.
-
-    The sample is drawn without regard to the home, or the fit would learn to spot it by that.
-    """
-    order = np.argsort(-Weights.starting(list(signals)).scores(signals), axis=1, kind="stable")
-    total = order.shape[1]
-    ranks, multiples = np.arange(total), np.ones(total)
-    if total > _LIKELY_CITIES + 2 * _SAMPLED_CITIES:
-        edges = np.geomspace(_LIKELY_CITIES, total, _SAMPLED_CITIES + 1).round().astype(int)
-        edges = np.unique(np.concatenate([ranks[:_LIKELY_CITIES], edges]))
-        ranks, multiples = edges[:-1], np.diff(edges).astype(float)
-    # The home takes the place of the city that stands for its stretch of the ranking.
-    stretch = np.searchsorted(ranks, (order == homes[:, None]).argmax(axis=1), side="right") - 1
-    kept, users = order[:, ranks], np.arange(len(homes))
-    weights = np.tile(np.log(multiples, dtype=np.float32), (len(homes), 1))
-    kept[users, stretch], kept[:, 0] = kept[:, 0].copy(), homes
-    weights[users, stretch], weights[:, 0] = weights[:, 0].copy(), weights[users, stretch]
-    scores = [np.take_along_axis(signal, kept, axis=1) for signal in signals.values()]
-    return Choices(list(signals), np.stack(scores, dtype=np.float32), weights)
+    @classmethod
+    def of(cls, readings: Readings, names: list[str], homes: Indices) -> Choices:
+        """A home stands for its own stretch. Were it added, the fit would learn to spot that."""
+        shortlist = Shortlist.of(readings)
+        ranks = (shortlist.order == homes[:, None]).argmax(axis=1)
+        stretches = np.searchsorted(shortlist.ranks, ranks, side="right") - 1
+        cities = shortlist.cities()
+        cities[np.arange(len(homes)), stretches] = homes
+        signals = np.moveaxis(_stacked(readings, names, cities), 0, -1)
+        return cls(names, signals, shortlist.lengths, stretches)
 
 
 def fit_weights(batches: list[Choices]) -> Weights:
-    """Conditional logit by L-BFGS, on signals scaled to unit variance."""
-    from scipy.optimize import minimize
-
-    names = batches[0].names
-    offsets = np.concatenate([batch.log_multiples for batch in batches])
-    flat = np.concatenate([batch.scores for batch in batches], axis=1).reshape(len(names), -1)
-    means, scales = flat.mean(axis=1), np.maximum(flat.std(axis=1), 0.05)
-    flat = np.vstack([(flat - means[:, None]) / scales[:, None], np.ones_like(flat[:1])])
-    shape = (1 + _HIDDEN_UNITS, len(flat))
-    anchor = np.zeros(shape[0] * shape[1] + _HIDDEN_UNITS)
-    anchor[: len(names)] = Weights.starting(names).linear * scales
-
-    def unpack(values: Floats) -> tuple[Floats, Floats]:
-        layers = values[:-_HIDDEN_UNITS].reshape(shape).astype(np.float32)
-        return layers, values[-_HIDDEN_UNITS:].astype(np.float32)
-
-    def loss(values: Floats) -> tuple[float, Floats]:
-        layers, output = unpack(values)
-        sums = layers @ flat
-        units = np.tanh(sums[1:])
-        logits = (sums[0] + output @ units).reshape(offsets.shape) + offsets
-        logits -= logits.max(axis=1, keepdims=True)
-        odds = np.exp(logits)
-        totals = odds.sum(axis=1, keepdims=True)
-        errors = odds / totals
-        errors[:, 0] -= 1
-        sums[0] = errors.ravel()
-        sums[1:] = (1 - units * units) * output[:, None] * sums[0]
-        slope = np.concatenate([(sums @ flat.T).ravel(), units @ sums[0]])
-        value = np.sum(np.log(totals[:, 0]) - logits[:, 0], dtype=np.float64)
-        value += _STIFFNESS * np.sum((values - anchor) ** 2)
-        return float(value) / len(odds), (slope + 2 * _STIFFNESS * (values - anchor)) / len(odds)
-
-    noise = np.random.default_rng(0).normal(0, 0.1, len(anchor))
-    noise[: shape[1]] = 0
-    noise[:-_HIDDEN_UNITS].reshape(shape)[:, :-1] *= flat[:-1].any(axis=1)
-    fitted = minimize(
-        loss, anchor + noise, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}
-    )
-    layers, output = unpack(fitted.x)
-    unscaled = layers[:, :-1] / scales
+    """Conditional logit by Adam, on centred signals. Scaling up would overfit the rare ones."""
+    names, offsets = batches[0].names, np.log(batches[0].lengths, dtype=np.float32)
+    homes = np.concatenate([batch.homes for batch in batches])
+    signals = np.ascontiguousarray(np.concatenate([batch.signals for batch in batches]))
+    means = signals.mean(axis=(0, 1))
+    signals = np.dstack([signals - means, np.ones_like(signals[..., :1])])
+    # The first row holds the linear weights, the last input is 1, and the last column the outputs.
+    anchor = np.zeros((1 + _HIDDEN_UNITS, len(names) + 2), np.float32)
+    anchor[0, : len(names)] = Weights.starting(names).linear
+    random = np.random.default_rng(0)
+    values = anchor.copy()
+    values[1:] = random.normal(0, 0.1, values[1:].shape) * np.append(signals.any(axis=(0, 1)), 1)
+    momentum, energy = np.zeros_like(values), np.zeros_like(values)
+    users = np.resize(random.permutation(len(homes)), (_STEPS, _STEP_USERS))
+    for step, some in enumerate(users, 1):
+        slope = _slope(values, signals[some], offsets, homes[some])
+        slope += 2 * _STIFFNESS / len(homes) * (values - anchor)
+        momentum += 0.1 * (slope - momentum)
+        energy += 0.01 * (slope * slope - energy)
+        rate = _FIRST_RATE * (1 - step / _STEPS) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        values -= rate * momentum / (np.sqrt(energy) + 1e-6)
+    layers = values[:, :-2]
     return Weights(
-        names, unscaled[0], unscaled[1:].T, layers[1:, -1] - unscaled[1:] @ means, output
+        names, layers[0], layers[1:].T, values[1:, -2] - layers[1:] @ means, values[1:, -1]
     )
+
+
+def _slope(values: Floats, signals: Floats, offsets: Floats, homes: Indices) -> Floats:
+    """The gradient of the mean loss over some users."""
+    flat, output = signals.reshape(-1, signals.shape[-1]), values[1:, -1]
+    sums = values[:, :-1] @ flat.T
+    units = np.tanh(sums[1:])
+    errors = softmax((sums[0] + output @ units).reshape(len(homes), -1) + offsets)
+    errors[np.arange(len(homes)), homes] -= 1
+    sums[0] = errors.ravel() / len(homes)
+    sums[1:] = (1 - units * units) * output[:, None] * sums[0]
+    return np.column_stack([sums @ flat, np.append(np.float32(0), units @ sums[0])])

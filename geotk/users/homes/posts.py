@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from geotk.gazetteer.partition import NO_CITY, Partition
 from geotk.models.host import Host
 from geotk.models.language_id import MIN_CONFIDENCE, identify
-from geotk.records import Record, number_of, optional_text, point_fault, text_of, user_of
+from geotk.records import Record, id_of, number_of, optional_text, point_fault, text_of, user_of
 from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.users.homes.grouping import Columns
 from geotk.users.numbering import Hashes, hashes
@@ -65,8 +65,8 @@ def _identities(records: list[Record], columns: Columns, paper: bool) -> Hashes:
         return hashes(columns["text"])
     keys = []
     for record, text, lat in zip(records, columns["text"], columns["lat"].tolist(), strict=True):
-        if record.get("id") not in (None, ""):
-            keys.append(f"{record['id']} {text}")
+        if post := id_of(record):
+            keys.append(f"{post} {text}")
         elif record.get("created_at"):
             keys.append(f"{record['created_at']} {lat} {text}")
         else:

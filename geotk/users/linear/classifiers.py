@@ -77,7 +77,9 @@ def fit_logistic(words: CityWords, cities: Indices) -> Linear:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.simplefilter("ignore", UserWarning)
-        fitted = LogisticRegression(C=10, max_iter=60, tol=1e-4).fit(_normalised(counts), labels)
+        fitted = LogisticRegression(alpha=0.1, max_iter=60, tol=1e-4).fit(
+            _normalised(counts), labels
+        )
     weights, bias = fitted.coef_, fitted.intercept_
     if len(fitted.classes_) == 2:
         weights, bias = np.vstack([-weights, weights]) / 2, np.concatenate([-bias, bias]) / 2

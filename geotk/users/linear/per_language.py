@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geotk.errors import GeotkError
 from geotk.records import Record
-from geotk.users.classifier import Training, strongest
+from geotk.users.classifier import Homes, Scored, Training, strongest
 from geotk.users.linear.classifiers import (
     LOGISTIC_CELLS,
     Linear,
@@ -38,12 +39,19 @@ class WordModel:
     words: list[str]
     linear: Linear
     users: int
+    is_common: NDArray[np.uint8]  # Whether enough users wrote the word for it to be published.
     sharpness: float = 1.0
     ceiling: float = 1.0  # The most that confidence can be.
 
     @cached_property
     def columns(self) -> dict[str, int]:
         return numbered(self.words)
+
+    def public(self) -> WordModel:
+        kept = np.flatnonzero(self.is_common)
+        linear = replace(self.linear, weights=self.linear.weights[kept])
+        words = [self.words[word] for word in kept.tolist()]
+        return replace(self, words=words, linear=linear, is_common=self.is_common[kept])
 
     def tempered(self, counts: Sparse) -> Floats:
         """Naive Bayes counts related words as independent, so its scores grow too fast."""
@@ -54,7 +62,7 @@ class WordModel:
 
 
 def majority_model(data: Labelled) -> WordModel:
-    return WordModel([], fit_majority(data.labels), len(data.labels))
+    return WordModel([], fit_majority(data.labels), len(data.labels), np.zeros(0, np.uint8))
 
 
 def fit_words(words: CityWords, settings: Training) -> WordModel | None:
@@ -69,7 +77,9 @@ def fit_words(words: CityWords, settings: Training) -> WordModel | None:
     if settings.method == "logistic":
         words = words.take(slice(LOGISTIC_CELLS // len(cities)))
     linear = _FITS[settings.method](words, cities)
-    return WordModel(words.spellings(), linear, int(words.sizes[cities].sum()))
+    repeats = words.data.table.words.rows(words.data.repeats()).writers()[words.columns]
+    is_common = (words.users - repeats >= settings.least_public_users).astype(np.uint8)
+    return WordModel(words.spellings(), linear, int(words.sizes[cities].sum()), is_common)
 
 
 def _fit_calibrated(data: Labelled, settings: Training) -> WordModel | None:
@@ -101,7 +111,7 @@ def _fit_calibrated(data: Labelled, settings: Training) -> WordModel | None:
 @dataclass(frozen=True)
 class PerLanguage:
     models: dict[str, WordModel]
-    city_count: int
+    homes: Homes
 
     @classmethod
     def fit(cls, data: Labelled, settings: Training) -> PerLanguage:
@@ -122,7 +132,16 @@ class PerLanguage:
                 f"no city has {settings.selector.min_city_words or 'enough'} location-indicative "
                 "words, so none is left to train on; lower --min-city-words, or train on more users"
             )
-        return cls(models, len(data.cities))
+        return cls(models, data.homes())
+
+    @cached_property
+    def prior(self) -> Floats:
+        sizes = np.maximum(sum(self.homes.values()), 0.5)
+        return np.asarray(sizes / sizes.sum())
+
+    @property
+    def uses(self) -> list[str]:
+        return []
 
     def _routed(self, table: UserTable) -> Iterator[tuple[WordModel, Indices, Sparse]]:
         routes = np.where(np.isin(table.langs, list(self.models)), table.langs, POOLED)
@@ -130,11 +149,12 @@ class PerLanguage:
             model, rows = self.models[lang], np.flatnonzero(routes == lang)
             yield model, rows, table.words.rows(rows).over(model.columns)
 
-    def probabilities(self, table: UserTable) -> Floats:
-        result = np.zeros((len(table), self.city_count))
+    def score(self, table: UserTable) -> Scored:
+        result = Scored(np.zeros((len(table), len(self.prior))), np.zeros(len(table), bool))
         for model, rows, counts in self._routed(table):
             shares = model.ceiling * softmax(model.sharpness * model.tempered(counts))
-            result[np.ix_(rows, model.linear.cities)] = shares
+            result.by_city[np.ix_(rows, model.linear.cities)] = shares
+            result.has_evidence[rows] = np.diff(counts.indptr) > 0
         return result
 
     def evidence(self, table: UserTable, cities: Indices) -> list[Record]:
@@ -158,19 +178,21 @@ class PerLanguage:
             "words": len(model.words),
         }
 
+    def public(self, homes: Homes) -> PerLanguage:
+        kept = (lang for lang in self.models if lang in homes or lang == POOLED)
+        return PerLanguage({lang: self.models[lang].public() for lang in kept}, homes)
+
     def content(self) -> dict[str, Any]:
         return {
-            lang: {
-                name: getattr(model, name) for name in ("words", "users", "sharpness", "ceiling")
-            }
+            lang: {field.name: getattr(model, field.name) for field in fields(model)}
             | {"linear": vars(model.linear)}
             for lang, model in self.models.items()
         }
 
     @classmethod
-    def restore(cls, content: dict[str, Any], city_count: int) -> PerLanguage:
+    def restore(cls, content: dict[str, Any], homes: Homes) -> PerLanguage:
         models = {
             lang: WordModel(**parts | {"linear": Linear(**parts["linear"])})
             for lang, parts in content.items()
         }
-        return cls(models, city_count)
+        return cls(models, homes)

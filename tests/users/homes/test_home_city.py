@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from commands import parse, sh
 
+from geotk.gazetteer.distance import distance_km
 from geotk.users.homes import grouping
 
 CHICAGO, HOUSTON, OCEAN = (
@@ -162,6 +163,34 @@ def test_the_user_s_own_cities(name, content):
         "lat": 36.1,
         "lon": -80.24,
     }
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon", "country", "region"),
+    [
+        (42.315, -83.036, "CA", "Ontario"),
+        (32.679, -115.499, "US", "California"),
+        (39.93, -75.1, "US", "New Jersey"),
+        (46.005, 8.952, "CH", None),
+        (47.663, 9.175, "DE", None),
+        (49.611, 6.13, "LU", None),
+        (56.036, 12.613, "DK", None),
+    ],
+)
+def test_a_home_is_on_the_posts_side_of_a_border(lat, lon, country, region):
+    (user,) = sh("geotk home-city", posts("a", {"lat": lat, "lon": lon})).records
+    assert user["city"]["country"] == country and region in (None, user["city"]["region"])
+
+
+def test_remote_places_get_a_town_of_their_own_unless_a_reach_is_given():
+    remote = [(-3.35, -64.71), (-23.7, 133.88), (-54.8, -68.3), (-21.2, -159.78)]
+    records = [post for lat, lon in remote for post in posts(str(lat), {"lat": lat, "lon": lon})]
+    users = sh("geotk home-city", records).records
+    assert [user["city"]["country"] for user in users] == ["BR", "AU", "AR", "CK"]
+    assert all(
+        distance_km(u["lat"], u["lon"], u["city"]["lat"], u["city"]["lon"]) < 200 for u in users
+    )
+    assert not sh("geotk home-city --reach-km 80", records).records
 
 
 def test_other_partitions():
