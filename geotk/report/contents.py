@@ -27,6 +27,8 @@ _CHECKS: dict[str, Callable[[Record], object]] = {
 
 def _kinds(record: Record) -> list[str]:
     """A user's record may have been through both `geoparse` and `predict`."""
+    if counts.measure_of(record):
+        return ["counts"]
     found = ["users"] * ("predicted" in record) + ["places"] * mentions.has_places(record)
     if found:
         return found
@@ -34,8 +36,6 @@ def _kinds(record: Record) -> list[str]:
         return ["study"]
     if "signature" in record or ("error" in record and "cause" in record):
         return ["scores"]
-    if counts.measure_of(record):
-        return ["counts"]
     raise RecordError(
         "not a result: report takes what geoparse, geocode, count, predict, evaluate or study wrote"
     )

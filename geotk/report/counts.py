@@ -9,17 +9,21 @@ from geotk.count.documents import AREA_PREFIX
 from geotk.errors import RecordError
 from geotk.records import Record, optional_text, point_of, wrong_type
 from geotk.report.outlines import Outlines
-from geotk.report.parts import Bar, Bars, Beside, Map, Mark, Part, Section, Table, of_run
+from geotk.report.parts import Bar, Bars, Beside, Map, Mark, Part, Section, Table
+from geotk.report.runs import of_run, runs_of
 
 _NUMBERS = {"documents": ("documents", "mentions"), "users": ("users", "low", "high")}
-_TELLING_APART = ("id", "county_code", "region", "country")
+_TELLING_APART = ("id", "county_code", "region_code", "region", "country")
 _NOT_SHOWN = ("lat", "lon")
 _MAX_BARS = 25
 
 
 def measure_of(record: Record) -> str | None:
     """What a line of `count` counts; None for any other record."""
-    return next((name for name, fields in _NUMBERS.items() if record.keys() >= {*fields}), None)
+    for measure, fields in _NUMBERS.items():
+        if measure in record and all(field in record for field in fields):
+            return measure
+    return None
 
 
 def check(record: Record) -> None:
@@ -39,12 +43,17 @@ def _first_day(line: Record) -> str | None:
     return f"{period}-01" if period and re.fullmatch(r"\d{4}-\d\d", period) else period
 
 
+def _subject(line: Record) -> tuple[str, str]:
+    """What is counted, and by what: the field that comes first."""
+    return str(measure_of(line)), next(iter(line))
+
+
 def sections(inputs: Mapping[str, list[Record]], outlines: Outlines) -> Iterator[Section]:
     tables: dict[tuple[str, str], dict[str, list[Record]]] = defaultdict(dict)
     for name, lines in inputs.items():
-        for line in lines:
-            by = next(iter(line))
-            tables[str(measure_of(line)), by].setdefault(name, []).append(line)
+        for measure, by in dict.fromkeys(map(_subject, lines)):
+            own = [line for line in lines if _subject(line) == (measure, by)]
+            tables[measure, by] |= runs_of(name, own, (by, *_TELLING_APART, "period", "note"))
     for (measure, by), runs in tables.items():
         views = [
             list(_views(lines, by, measure, outlines, name, len(runs)))
@@ -79,9 +88,10 @@ def _map(title: str, lines: list[Record], by: str, measure: str, outlines: Outli
     marks = []
     for key, own in groups.items():
         first = own[0]
-        outline = AREA_PREFIX * is_area + str(first[by]) if is_area or by == "country" else key
-        if by == "region" and (shape := outlines.of_region(str(first[by]), first.get("country"))):
-            drawn[outline] = shape
+        value = str(first[by])
+        outline = AREA_PREFIX + value if is_area else {"country": value, "region": key}.get(by)
+        if by == "region" and (shape := outlines.of_region(value, first.get("country"))):
+            drawn[key] = shape
         by_day: Counter[str] = Counter()
         for line in own:
             by_day[_first_day(line) or ""] += line[measure]

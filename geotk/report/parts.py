@@ -129,8 +129,3 @@ class Section:
     title: str
     parts: Sequence[Part]
     facts: Mapping[str, Any] = field(default_factory=dict)
-
-
-def of_run(title: str, run: str, runs: int) -> str:
-    """A title, with the run's name if there are several."""
-    return f"{title}: {run}" if runs > 1 else title

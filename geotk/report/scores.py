@@ -1,20 +1,21 @@
 """The report on `evaluate`'s output."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from geotk.gazetteer.city import city_of
 from geotk.records import Record, number_of, wrong_type
-from geotk.report.parts import Bar, Bars, Beside, Curve, Curves, Part, Section, Table, of_run
+from geotk.report.parts import Bar, Bars, Beside, Curve, Curves, Part, Section, Table
+from geotk.report.runs import of_run, runs_of
 from geotk.report.users import maps
-from geotk.report.users.guesses import numbered
 
 _MAX_GROUPS, _MAX_CURVES = 12, 8
 _SHARES = ("acc", "acc_161", "precision", "recall", "f1", "aer")
 _MEASURES = (*_SHARES, "median_km", "mean_km", "auc")
 _BASELINE = "baseline_"
 _WITHIN = re.compile(r"acc_(\d+(?:\.\d+)?)")
+_SUBJECT = ("group", "averaging", "city", "measure")
 _NOT_SHOWN = ("gold", "found")
 
 type Runs = Mapping[str, list[Record]]
@@ -33,7 +34,8 @@ def section(inputs: Runs) -> Section:
     kinds: dict[str, dict[str, list[Record]]] = defaultdict(dict)
     for name, lines in inputs.items():
         for title in dict.fromkeys(map(_title, lines)):
-            kinds[title] |= numbered(name, _runs([li for li in lines if _title(li) == title]))
+            own = [line for line in lines if _title(line) == title]
+            kinds[title] |= {name: own} if "cause" in own[0] else runs_of(name, own, _SUBJECT)
     parts = list(_charts(kinds["Scores"])) if "Scores" in kinds else []
     if cities := kinds.get("Cities"):
         titles = {name: of_run("Accuracy on the map", name, len(cities)) for name in cities}
@@ -53,22 +55,13 @@ def _title(line: Record) -> str:
     return "Cities" if line.get("city") else "Differences" if "p_value" in line else "Scores"
 
 
-def _runs(lines: list[Record]) -> list[list[Record]]:
-    """A run scores each thing once, so a second score of it belongs to another run."""
-    if "cause" in lines[0]:
-        return [lines]
-    runs: dict[int, list[Record]] = defaultdict(list)
-    seen: Counter[str] = Counter()
-    for line in lines:
-        scored = str([line.get(name) for name in ("group", "averaging", "city", "measure")])
-        runs[seen[scored]].append(line)
-        seen[scored] += 1
-    return list(runs.values())
-
-
 def _shown(line: Record) -> Record:
     """Each score is followed by its baseline."""
-    names = [name for name in line if not name.startswith(_BASELINE) and name not in _NOT_SHOWN]
+    names = [
+        name
+        for name in (*_SUBJECT, *line)
+        if not name.startswith(_BASELINE) and name not in _NOT_SHOWN
+    ]
     paired = (each for name in names for each in (name, _BASELINE + name))
     return {name: line[name] for name in paired if name in line}
 

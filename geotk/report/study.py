@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from geotk.records import Record, required, text_of, wrong_type
-from geotk.report.parts import Curve, Curves, Part, Section, Table, of_run
+from geotk.report.parts import Curve, Curves, Part, Section, Table
+from geotk.report.runs import of_run
 
 _MAX_CURVES = 16
 _NOT_SHOWN = ("table", "title", "cumulative_share")

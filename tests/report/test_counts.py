@@ -34,6 +34,15 @@ def test_areas_are_shaded_and_follow_the_timeline(report, by):
     assert len(fills()) == 1
 
 
+def test_places_are_pinned_and_two_counts_are_not_added_up(report):
+    lines = sh(
+        "geotk geoparse --fast | geotk count --by place", [*REPORTS, {"text": "No."}]
+    ).records
+    page = report("geotk report", lines * 2)
+    assert page.texts("h3")[:2] == ["Map: stdin, run 1", "Map: stdin, run 2"]
+    assert len(page.all(".pin")) == 4 and len(page.table("Counts: stdin, run 1")) == 3
+
+
 def test_estimates_are_shown_with_their_intervals(report, example):
     predict = f"geotk predict --model {example}/blend.geotk {EXAMPLES}/posts.jsonl"
     lines = sh(f"{predict} | geotk count --by country").records

@@ -144,7 +144,7 @@ def test_a_sentence_keeps_its_order_around_a_latin_name(report, text, lang, dire
 def test_geocode_s_places_and_each_file_can_be_explored(report):
     Path("a.jsonl").write_text(jsonl(NEWS))
     Path("b.jsonl").write_text(
-        jsonl([{"text": "lagos, ng", "place": LAGOS}, {"text": "N/A", "place": None}])
+        jsonl([{"text": "lagos, ng", "place": LAGOS}, {"text": "N/A", "place": None, "note": ""}])
     )
     page = report("geotk report a.jsonl b.jsonl")
     page.set("run", "b.jsonl")

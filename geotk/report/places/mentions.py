@@ -45,10 +45,8 @@ class Spelling(NamedTuple):
 
 
 def has_places(record: Record) -> bool:
-    """A string under `place` is a column of the user's own, or a group of `count`."""
-    if "places" in record:
-        return True
-    return isinstance(record.get("place", ""), dict | None) and "note" not in record
+    """A string under `place` is a column of the user's own."""
+    return "places" in record or isinstance(record.get("place", ""), dict | None)
 
 
 def _text(record: Record) -> str:

@@ -8,6 +8,7 @@ from geotk.evaluate.settings import Scoring
 from geotk.evaluate.users import Located
 from geotk.gazetteer.city import City, Level, city_of
 from geotk.records import Record
+from geotk.report.runs import numbered
 
 _SCORING = Scoring()
 
@@ -65,9 +66,3 @@ class Rounds:
             else:
                 runs.append(guesses)
         return numbered(name, runs)
-
-
-def numbered[Run](name: str, runs: list[Run]) -> dict[str, Run]:
-    if len(runs) == 1:
-        return {name: runs[0]}
-    return {f"{name}, run {number}": run for number, run in enumerate(runs, 1)}

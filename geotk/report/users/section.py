@@ -9,7 +9,8 @@ from geotk.evaluate.users import Results, city_lines
 from geotk.gazetteer.city import City, Level
 from geotk.gazetteer.distance import NEAR_KM
 from geotk.records import Record
-from geotk.report.parts import Bar, Bars, Beside, Curve, Curves, Part, Section, Table, of_run
+from geotk.report.parts import Bar, Bars, Beside, Curve, Curves, Part, Section, Table
+from geotk.report.runs import of_run
 from geotk.report.users import maps
 from geotk.report.users.guesses import Guesses
 from geotk.report.users.maps import PLURALS, name_of

@@ -17,7 +17,13 @@ export function drawMap(figure, { title, marks, counted, outlines, lines, period
   if (!days.some(Boolean)) return;
   const total = (counts) => counts.reduce((sum, count) => sum + (count ?? 0), 0);
   const totals = days.map((day) => total(marks.map((mark) => mark.by_day[day])));
-  const timeline = new Timeline(dates, { days, counted, shortest: period, onChange: follow });
+  const summed = `${counted} of all groups`;
+  const timeline = new Timeline(dates, {
+    days,
+    counted: summed,
+    shortest: period,
+    onChange: follow,
+  });
   timeline.show(totals);
 
   function follow() {

@@ -143,7 +143,7 @@ export class WorldMap {
     });
     this.#lines.replaceChildren(...this.#options.lines.map((line) => this.#line(line)));
     this.#pins = placePins(this.#marks, view);
-    const own = this.#pins.filter((pin) => pin.mark === chosen);
+    const own = this.#pins.filter((pin) => pin.mark === chosen && pin.radius);
     const ring = ({ x: cx, y: cy, radius }) => {
       const style = { class: "chosen", fill: "none", stroke: INK, "stroke-width": 2.5 };
       return svg("circle", { cx, cy, r: radius + 4, ...style });

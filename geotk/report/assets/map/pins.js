@@ -12,18 +12,22 @@ const RULER = Object.assign(document.createElement("canvas").getContext("2d"), {
   font: "12px sans-serif",
 });
 
-// The marks that are in view as pins, largest first. An area too small to see gets one too.
+// The marks that are in view as pins, largest first. An area has a radius only if it is too small to see.
 export function placePins(marks, view) {
   const most = marks.find((mark) => !mark.isArea)?.count;
   const widest = Math.min(5 + 2 * Math.sqrt(most), view.width / 45, 20);
+
+  function radiusOf({ isArea, shape, count, within }) {
+    if (isArea) return shape && shape.size * view.scale >= LEAST_AREA_PIXELS ? 0 : 4;
+    return Math.max(widest * Math.sqrt(count / most), LEAST_RADIUS) + (within ? 3 : 0);
+  }
+
   const pins = [];
   for (const mark of marks) {
-    if (mark.shape && mark.shape.size * view.scale >= LEAST_AREA_PIXELS) continue;
     const x = view.left(mark.at[0]);
     const y = view.top(mark.at[1]);
     if (x < 0 || y < 0 || x > view.width || y > view.height) continue;
-    const radius = mark.isArea ? 4 : Math.max(widest * Math.sqrt(mark.count / most), LEAST_RADIUS);
-    pins.push({ mark, x, y, radius: mark.within ? radius + 3 : radius });
+    pins.push({ mark, x, y, radius: radiusOf(mark) });
   }
   return pins;
 }
@@ -59,7 +63,8 @@ function dotsOf(pins, colours, { width, height }) {
 }
 
 // Larger pins are drawn later, so that small ones never hide them.
-export function drawPins(pins, colours, view) {
+export function drawPins(placed, colours, view) {
+  const pins = placed.filter((pin) => pin.radius);
   const rest = pins.slice(MOST_PINS);
   const drawn = [...pins.slice(0, MOST_PINS), ...rest.filter((pin) => pin.mark.isArea)].reverse();
   return [dotsOf(rest, colours, view), ...drawn.map((pin) => pinShape(pin, colours))];
@@ -76,9 +81,10 @@ function shortened(name) {
 }
 
 // The places for a pin's name, best first. A box is its middle, and half its width and height.
-function labelBoxes({ mark, x, y, radius }) {
+function labelBoxes({ mark, x, y, radius }, view) {
   const text = shortened(mark.name);
   const size = { across: RULER.measureText(text).width / 2 + 2, down: LABEL_HEIGHT / 2 };
+  if (!radius) return mark.shape.size * view.scale > size.across ? [{ text, x, y, ...size }] : [];
   const [right, down] = [radius + size.across + 1, radius + size.down + 1];
   const sides = [{ x: x + right }, { x: x - right }, { y: y - down }, { y: y + down }];
   return sides.map((side) => ({ text, x, y, ...size, ...side }));
@@ -92,7 +98,7 @@ export function drawLabels(pins, view) {
   const fits = (box) => box.x > box.across && box.x < view.width - box.across && isFree(box);
   for (const pin of pins.slice(0, 4 * most)) {
     const isCovered = !isFree({ ...pin, across: 0, down: 0 });
-    const box = isCovered || labels.length >= most ? null : labelBoxes(pin).find(fits);
+    const box = isCovered || labels.length >= most ? null : labelBoxes(pin, view).find(fits);
     taken.push({ ...pin, across: pin.radius, down: pin.radius });
     if (!box) continue;
     taken.push(box);
@@ -104,6 +110,6 @@ export function drawLabels(pins, view) {
 // Of the pins under the pointer, that with the nearest middle: so a small one can still be had.
 export function pinAt(pins, [x, y]) {
   const distance = (pin) => Math.hypot(pin.x - x, pin.y - y);
-  const under = pins.filter((pin) => distance(pin) <= pin.radius + 4);
+  const under = pins.filter((pin) => pin.radius && distance(pin) <= pin.radius + 4);
   return under.sort((a, b) => Math.round(distance(a) - distance(b)))[0];
 }
