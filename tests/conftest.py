@@ -3,6 +3,7 @@ import os
 import argos_package
 import pytest
 from commands import EXAMPLES, SHARED, sh
+from geonames_dumps import serving_dumps
 from servers import serving
 from services import KEY, SERVICES
 
@@ -94,6 +95,14 @@ def service(monkeypatch):
             return server
 
         yield start
+
+
+@pytest.fixture
+def dumps(monkeypatch):
+    """Start the stand-in for GeoNames' download server, and point `gazetteer pull` at it."""
+    with serving_dumps() as server:
+        monkeypatch.setenv("GEOTK_GEONAMES_URL", server.url)
+        yield server
 
 
 @pytest.fixture(scope="session")

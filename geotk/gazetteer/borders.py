@@ -17,7 +17,7 @@ from geotk.gazetteer.lookup import Gazetteer
 OUTLINES = Path(__file__).parent / "data/outlines.npz"
 STEPS_PER_DEGREE = 1000
 _NEIGHBOURS = 8
-_WITNESS_KM = 2.0
+_WITNESS_KM, _WITNESS_SHARE = 3.0, 0.5  # The share is of the way to a town that agrees.
 _AT_SEA_KM = 100.0
 
 
@@ -73,10 +73,12 @@ def codes_at(gazetteer: Gazetteer, lat: Degrees, lon: Degrees) -> Codes:
     gazetteer = gazetteer.embedded
     lat, lon = np.atleast_1d(lat, lon)
     chords, nearest = _town_tree(gazetteer).query(unit_vectors(lat, lon), k=_NEIGHBOURS)
-    km, towns = chords[:, 0] * EARTH_RADIUS_KM, gazetteer.index.codes[gazetteer.towns[nearest]]
+    km, towns = chords * EARTH_RADIUS_KM, gazetteer.index.codes[gazetteer.towns[nearest]]
     area = _outline_codes(lat, lon)
     agrees = (towns["province"] == area[:, None]) | (towns["country"] == area[:, None])
-    agrees[:, 0] |= (km < _WITNESS_KM) | ((area == b"") & (km < _AT_SEA_KM))
+    agreeing_km = np.where(agrees, km, np.inf).min(axis=1)
+    is_witness = km[:, 0] < np.minimum(_WITNESS_KM, _WITNESS_SHARE * agreeing_km)
+    agrees[:, 0] |= is_witness | ((area == b"") & (km[:, 0] < _AT_SEA_KM))
     town = towns[np.arange(len(lat)), agrees.argmax(axis=1)]
     alone = ~agrees.any(axis=1)
     town["country"][alone] = area[alone].astype("S2")

@@ -10,7 +10,8 @@ from geotk.text.spelling import is_unspaced, name_key, script_of
 
 _WORDS = {
     Kind.COUNTRY: (
-        "country republic kingdom республика республіка جمهورية دولة کشور 共和国 王国 ประเทศ"
+        "country republic kingdom республика республіка جمهورية دولة کشور 共和国 王国 ประเทศ "
+        "ប្រទេស နိုင်ငံ ႏိုင္ငံ"
     ),
     Kind.PROVINCE: (
         "state province prefecture governorate oblast krai region territory estado provincia "
@@ -18,7 +19,7 @@ _WORDS = {
         "ili eyaleti eyaletinde eyaletinin województwo län sheng tỉnh область край обл obl prov "
         "gov dept штат "
         "провинция محافظة ولاية منطقة إقليم استان ایالت 省 州 県 府 都 道 自治区 도 주 "
-        "จังหวัด จ. รัฐ แคว้น राज्य"
+        "จังหวัด จ. รัฐ แคว้น राज्य ខេត្ត រដ្ឋ ပြည်နယ် ျပည္နယ္"
     ),
     Kind.COUNTY: (
         "county counties co parish district borough municipality condado distrito município "
@@ -30,7 +31,7 @@ _WORDS = {
         "city town village township twp downtown ciudad cidade ville città stadt kota desa şehri "
         "şehrinde kenti kentinde köyü shi tp город г село с місто м смт пос посёлок деревня д "
         "مدينة بلدة قرية شهر 市 镇 町 村 城 "
-        "시 특별시 광역시 읍 เมือง กรุง नगर"
+        "시 특별시 광역시 읍 เมือง กรุง नगर ក្រុង ទីក្រុង រាជធានី မြို့ ၿမိဳ႕"
     ),
     Kind.RIVER: (
         "river rio río rivière fleuve fiume fluss sungai nehri sông река р نهر رود 河 江 川 강 "
@@ -43,7 +44,7 @@ _WORDS = {
     ),
     Kind.ISLAND: (
         "island islands isle isla islas ilha île isola insel pulau adası остров острова جزيرة "
-        "جزر جزیره 岛 群岛 諸島 섬 เกาะ"
+        "جزر جزیره 岛 群岛 諸島 섬 เกาะ កោះ ကျွန်း ကၽြန္း"
     ),
     Kind.MOUNTAIN: (
         "mount mt mountain mountains monte mont gunung dağı dağları гора горы جبل جبال کوه 山 "
@@ -61,6 +62,7 @@ _PARTS = (
 )
 _LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du", "des", "van", "von"})
 _AFTER_FULL_STOP = re.compile(r"(?<=\w\.)(?=\w{3})")  # As in г.Тверь.
+_WORD_FIRST_SCRIPTS = ("THAI", "KHMER")
 _NAME_FIRST_LANGUAGES = frozenset({"en", "tr", "az", "hu", "hi", "ko"})
 
 
@@ -72,12 +74,14 @@ def _kinds() -> dict[str, Kind | None]:
 
 @cache
 def _attached() -> re.Pattern[str]:
-    """Generic words in scripts that write them without a space: before in Thai, else after."""
+    """Generic words in scripts that write them without a space: before the name or after it."""
     words = {word for group in (*_WORDS.values(), _PARTS) for word in group.split()}
     words |= {"縣", "區", "鎮", "島", "群島", "半島", "山脈", "地區", "共和國", "王國", "東部"}
     unspaced = sorted(filter(is_unspaced, words), key=len, reverse=True)
-    before = "|".join(re.escape(word) for word in unspaced if script_of(word[0]) == "THAI")
-    after = "|".join(word for word in unspaced if script_of(word[0]) != "THAI")
+    before = "|".join(
+        re.escape(word) for word in unspaced if script_of(word[0]) in _WORD_FIRST_SCRIPTS
+    )
+    after = "|".join(word for word in unspaced if script_of(word[0]) not in _WORD_FIRST_SCRIPTS)
     return re.compile(rf"(?P<before>{before})?(?P<name>.{{2,}}?)(?P<after>{after})?", re.S)
 
 

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from geotk.gazetteer.place import TOWNS, Form, Kind, Named, Place, Spacing, Usag
 from geotk.models import store
 from geotk.models.host import Host
 from geotk.text.language_codes import UNDETERMINED
-from geotk.text.spelling import romanised
+from geotk.text.sounds import Sound
 
 log = logging.getLogger(__name__)
 
@@ -69,13 +70,18 @@ class Gazetteer:
         imported = (index.keys(min_prominence, within) for index in self.imports)
         return sorted(set(self.index.keys(min_prominence, within)).union(*imported))
 
-    def sounding(self, sound: str) -> Iterator[tuple[str, Place]]:
-        """The well-known places that have a name with this sound key, and that name in Latin."""
-        yield from self.index.sounding(sound)
-        for imported in self.imports:
-            for number in imported.sounding(sound):
-                if place := self._imported_place(imported, number):
-                    yield romanised(place.name), place
+    def sounding(self, script: str, key: str) -> list[str]:
+        """The letters of well-known places' names in this script that have this sound key."""
+        imported = (index.sounds.get((script, key), ()) for index in self.imports)
+        return [*self.index.sounding(script, key), *chain.from_iterable(imported)]
+
+    def heard_as(self, script: str, sound: Sound) -> list[Place]:
+        imported = (
+            self._imported_place(index, number)
+            for index in self.imports
+            for number in index.sounds.get((script, sound.key), {}).get(sound.letters, ())
+        )
+        return [*self.index.heard_as(script, sound), *filter(None, imported)]
 
     def by_id(self, place_id: str) -> Place | None:
         source, colon, key = place_id.partition(":")

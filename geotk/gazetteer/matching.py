@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import regex
+
 from geotk.gazetteer.generic_words import without_generic
 from geotk.gazetteer.lookup import Gazetteer
 from geotk.gazetteer.names import spacing_of
@@ -25,19 +27,22 @@ _FORM_COST = {
     Form.SHORT: 0.7,
     Form.CODE: 0.3,
     Form.DEMONYM: 0.5,
-    Form.SOUND: 1.0,
+    Form.SOUND: 0.7,
 }
 _USAGE_COST = {Usage.OWN: 0.0, Usage.LOCAL: 0.0, Usage.UNTAGGED: 0.1, Usage.FOREIGN: 0.8}
 _NOT_ENGLISH_COST = 1.2  # English text nearly always uses a place's main name.
 _INFLECTED_COST = 0.5
+_LETTER_COST = 0.4  # For each that an ending has and a longer name would explain.
 _GENERIC_COST = 0.5
 _WRONG_KIND_COST = 1.8
+_AIRPORT_CODE_COST = 1.0  # Most codes of towns are their airports', and few are written for them.
 _SPACING_COST = 2.0
-_UNLIKENESS_COST = 10.0
+_UNLIKENESS_COST = 3.0
 _DIVISIBLE_PROMINENCE = 5.0  # Only sizeable places are spoken of as having a north or a south.
-_SURE_FIT = 4.0  # An inflected match that fits worse may be chance, so resemblances are tried too.
+_SURE_FIT = 5.0  # An inflected match that fits worse may be chance, so resemblances are tried too.
 _MAX_NAME_CHARS = 120
 _INSIDE_NAMES = frozenset("-.'·・(/")
+_AMONG_AFFIXES = regex.compile(r"[\p{Lo}\p{M}]{0,2}-?([A-Z][A-Za-z. ]+)-?[\p{Lo}\p{M}\u200c]{0,6}")
 # Languages and countries disagree on what is a province, a county or a city.
 _NEAR_KINDS = {
     Kind.COUNTRY: {Kind.PROVINCE, Kind.REGION},
@@ -61,7 +66,7 @@ class Candidate:
     inflected: bool = False
     shortened: bool = False  # A generic word, or one such as "north", was taken off the name.
     stated: Kind | None = None  # The kind that this word gave.
-    likeness: float = 1.0  # Under 1 if the name only resembles the place's.
+    likeness: float = 1.0  # Under 1 if the name only resembles the place's: the chance that it is.
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.place, self.fit))
@@ -154,7 +159,9 @@ def _is_code(with_next_word: Sequence[Word], last_word: str) -> bool:
 def _word_keys(word: str, lang: str, inflect: bool) -> _Keys:
     exact = name_key(word)
     spellings = [(key, False) for key in (exact, *other_spellings(exact)) if key]
-    return (*spellings, *((key, True) for key in (base_forms(exact, lang) if inflect else ())))
+    is_initials = word.isupper() and len(word) < 4
+    bases = base_forms(exact, lang) if inflect and not is_initials else ()
+    return (*spellings, *((key, True) for key in bases))
 
 
 def _extended(gazetteer: Gazetteer, keys: _Keys, word: str, lang: str, inflect: bool) -> _Keys:
@@ -209,19 +216,21 @@ def _by_spelling(
     gazetteer: Gazetteer, name: str, lang: str, kind: Kind | None, generics: int
 ) -> Iterator[Candidate]:
     keys = dict(_keys_of(gazetteer, name, lang))
-    stem = _without_suffix(name)
+    stem = _without_affixes(name)
     if stem != name:
         keys.setdefault(name_key(stem), True)
     is_code, spacing = stem.isupper() or "." in name or len(name) <= 5, spacing_of(stem)
     whole = set()
+    longest = max((len(key) for key in keys if gazetteer.named(key, lang)), default=0)
     for key, inflected in keys.items():
         for named in _meant(gazetteer.named(key, lang), key):
             place, form = named.place, named.form
             if form is Form.CODE and not (is_code and key == name_key(stem)):
                 continue
-            cost = _name_cost(named, lang) + _kind_cost(place, kind) + inflected * _INFLECTED_COST
+            cost = _name_cost(named, lang) + _kind_cost(place, kind)
+            cost += inflected * (_INFLECTED_COST + _LETTER_COST * max(longest - len(key) - 1, 0))
             if form is Form.CODE and place.kind in (*TOWNS, Kind.AIRPORT) and len(key) > 2:
-                cost += 1.3 + 2 * (not name.isupper())  # Most of these are airport codes.
+                cost += _AIRPORT_CODE_COST * (1 if name.isupper() else 2)
             elif not named.spacing & spacing:
                 cost += _SPACING_COST
             whole.add(place)
@@ -237,8 +246,10 @@ def _by_spelling(
                 yield replace(found, fit=found.fit - cost, shortened=True, stated=stated)
 
 
-def _without_suffix(name: str) -> str:
-    """İzmir'den, Spain's and USA:n, with the suffix that a mark sets off."""
+def _without_affixes(name: str) -> str:
+    """İzmir'den, Spain's, USA:n and በUS, less what a mark or another script sets off."""
+    if not name.isascii() and (borrowed := _AMONG_AFFIXES.fullmatch(name)):
+        return borrowed[1]
     at = max(map(name.rfind, "'’:"))
     return name[:at] if at > 0 and name[at + 1 :].islower() else name
 

@@ -11,6 +11,7 @@ from geotk.gazetteer.place import TOWNS, Form, Kind, Place, Spacing, Usage
 from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.spelling import name_key, script_of
 
+SOUND_PROMINENCE = 4.3  # Lesser places would mostly be matched by chance, if by their sound.
 # GeoNames files links and other systems' codes as names in these "languages".
 _NOT_LANGUAGES = frozenset(
     {"link", "wkdt", "post", "iata", "icao", "faac", "unlc", "tcid", "lauc", "uicn", "geoid"}
@@ -53,13 +54,14 @@ def untagged_names(texts: Iterable[str]) -> Iterator[Name]:
 
 
 def _is_code(text: str) -> bool:
-    return text.isupper() and len(text.replace(".", "")) <= 4
+    is_clipped = text.endswith(".") and text[:-1].isalpha() and len(text) <= 6  # Ga., Calif.
+    return is_clipped or (text.isupper() and len(text.replace(".", "")) <= 4)
 
 
 def alternate_name(cells: Sequence[str]) -> Name | None:
     """The name in a row of GeoNames' alternate names, unless the row holds something else."""
     tag, text, preferred, short, colloquial, historic = cells[2:8]
-    if tag in _NOT_LANGUAGES or not text or (not tag and text.isascii() and text.islower()):
+    if tag in _NOT_LANGUAGES or not text or (text.isascii() and text.islower()):
         return None
     if tag == "abbr" or _is_code(text):
         return Name(text, Form.CODE, "" if tag == "en" else name_language(tag))  # All write USA.

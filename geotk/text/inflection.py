@@ -12,7 +12,7 @@ import orjson
 from geotk.text.spelling import name_key, script_of
 
 ENDINGS = Path(__file__).with_name("endings.json")  # Learnt by scripts/gazetteer_table.
-SHORTEST_STEM = 2
+SHORTEST_STEM = 3
 
 type Endings = dict[str, list[str]]  # What each ending of a key may stand for.
 
@@ -58,9 +58,17 @@ BY_SCRIPT = {
         shortest_stem=2,
     ),
     "ETHIOPIC": Inflection("ን ና ም", prefixes="የ በ ለ ከ ወደ", shortest_stem=2),
-    "BENGALI": Inflection("র ের ে তে য়"),
-    "DEVANAGARI": Inflection("त ात ला ाला मा को च्या मध्ये हून", "े"),
-    "TAMIL": Inflection("யில் ில் வில் யின் வின் ின் க்கு த்தில்>ம்", "்"),
+}
+# The languages of these scripts join whole postpositions to a name, so any ending may go. What is
+# left may have lost one of these last letters.
+_STEM_ENDS = {
+    **dict.fromkeys(["BENGALI", "GUJARATI", "GURMUKHI", "ORIYA"], ("",)),
+    "DEVANAGARI": ("", "े", "ा"),
+    "KANNADA": ("", "್", "ು"),
+    "MALAYALAM": ("", "്", "ം"),
+    "SINHALA": ("", "්"),
+    "TAMIL": ("", "்", "ம்"),
+    "TELUGU": ("", "్", "ం"),
 }
 # Whose learnt endings serve a word in these scripts if its language has none.
 _USUAL_LANGUAGE = {
@@ -86,7 +94,18 @@ def base_forms(key: str, lang: str) -> tuple[str, ...]:
     endings = _learnt().get(lang) or _learnt().get(_USUAL_LANGUAGE.get(script, ""), {})
     cuts = range(len(key), SHORTEST_STEM - 1, -1) if endings else ()
     learnt = [key[:cut] + base for cut in cuts for base in endings.get(key[cut:], ())]
-    return tuple(dict.fromkeys([*(_undo(key, rules) if rules else ()), *learnt]))
+    stems = _stems(key, _STEM_ENDS[script]) if script in _STEM_ENDS else ()
+    return tuple(dict.fromkeys([*(_undo(key, rules) if rules else ()), *learnt, *stems]))
+
+
+def _stems(key: str, ends: tuple[str, ...]) -> list[str]:
+    sizes = range(len(key) - 1, max(len(key) // 2 - 1, SHORTEST_STEM), -1)
+    return [stem for size in sizes for end in ends if (stem := key[:size] + end) != key]
+
+
+def without_prefixes(key: str, lang: str) -> list[str]:
+    rules = BY_SCRIPT.get(script_of(key[0])) or BY_LANGUAGE.get(lang)
+    return _unprefixed(key, rules) if rules else []
 
 
 @cache
@@ -99,13 +118,17 @@ def demonym_bases(key: str) -> tuple[str, ...]:
     return _undo(key, _DEMONYM_ENDINGS)
 
 
-def _undo(key: str, rules: Inflection) -> tuple[str, ...]:
-    shortest = rules.shortest_stem
-    stems = [key] + [
+def _unprefixed(key: str, rules: Inflection) -> list[str]:
+    return [
         base + key[len(prefix) :]
         for prefix, base in _pairs(rules.prefixes, "")
-        if key.startswith(prefix) and len(key) - len(prefix) >= shortest
+        if key.startswith(prefix) and len(key) - len(prefix) >= rules.shortest_stem
     ]
+
+
+def _undo(key: str, rules: Inflection) -> tuple[str, ...]:
+    shortest = rules.shortest_stem
+    stems = [key, *_unprefixed(key, rules)]
     forms = stems + [
         stem[: -len(ending)] + base
         for stem in stems

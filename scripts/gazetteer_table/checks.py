@@ -59,7 +59,7 @@ def names_agree(areas: dict[str, Entry], code_table: dict[str, str]) -> Iterator
             others = bare_keys([*area.untagged, *(name.text for name in area.names)])
             pairs = ((own, other) for own in bare_keys([code_table[code]]) for other in others)
             if not any(SequenceMatcher(None, *pair).ratio() > 0.6 for pair in pairs):
-                yield f"{code} is {code_table[code]} in GeoNames' table, and {area.untagged[0]} here"
+                yield f"{code} is {code_table[code]} to GeoNames, and {area.untagged[0]} here"
 
 
 def complete(entries: list[Entry], towns: Towns) -> Iterator[str]:

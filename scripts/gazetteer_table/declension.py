@@ -7,7 +7,7 @@ Niemcy, becomes a name of its place.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from os.path import commonprefix
+from itertools import takewhile
 
 from entries import Entry
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
@@ -25,8 +25,11 @@ DICTIONARIES = {
     "hbs": ["bs", "hr", "sh", "sr"],
     "nb": ["nn", "no"],
 }
+_LATIN, _CYRILLIC = "abcčćdđefghijklmnoprsštuvzž", "абцчћдђефгхијклмнопрсштувзж"
+_SERBIAN = str.maketrans(_LATIN + _LATIN.upper(), _CYRILLIC + _CYRILLIC.upper())
 _PROMINENCE = 4.5
-_RULE_SHARE, _RULE_WORDS = 0.002, 2  # How many of a language's words of names must follow a rule.
+# How many of a language's words of names must follow a rule. One with no ending fits every word.
+_RULE_WORDS, _RULE_SHARE, _NO_ENDING_SHARE = 2, 0.001, 0.03
 
 type Paradigms = dict[str, str]  # Each lemma's other forms, a line each.
 
@@ -41,8 +44,19 @@ def paradigms(dictionary: str) -> Paradigms:
     return {lemma: "\n".join(others) for lemma, others in forms.items()}
 
 
+def _in_all_scripts(dictionary: str, words: Paradigms) -> Paradigms:
+    """Serbian is also written in Cyrillic, letter for letter."""
+
+    def cyrillic(text: str) -> str:
+        return text.replace("lj", "љ").replace("nj", "њ").replace("dž", "џ").translate(_SERBIAN)
+
+    if dictionary != "hbs":
+        return words
+    return {cyrillic(lemma): cyrillic(forms) for lemma, forms in words.items()} | words
+
+
 def _change(form: str, base: str) -> tuple[str, str] | None:
-    stem = len(commonprefix([form, base]))
+    stem = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(form, base, strict=False))))
     return (form[stem:], base[stem:]) if stem >= SHORTEST_STEM and form != base else None
 
 
@@ -61,7 +75,7 @@ def learn(entries: list[Entry], read: Callable[[str], Paradigms]) -> dict[str, E
         # Adjectives have no capital in a dictionary, and a name may have any of their genders.
         openers = {words[0].lower() for text in own if len(words := re.split("[ -]", text)) > 1}
         pairs = []
-        for lemma, lines in read(dictionary).items():
+        for lemma, lines in _in_all_scripts(dictionary, read(dictionary)).items():
             forms = lines.split("\n")
             is_name = lemma in whole or (lemma.capitalize() in own and lemma.islower())
             for base in sorted(openers.intersection(forms) if lemma.islower() else ()):
@@ -70,8 +84,12 @@ def learn(entries: list[Entry], read: Callable[[str], Paradigms]) -> dict[str, E
                 pairs += [(form, lemma) for form in forms]
         changes = {(base, _change(name_key(form), name_key(base))) for form, base in pairs}
         counts = Counter(change for _, change in changes if change)
-        least = max(_RULE_WORDS, _RULE_SHARE * len({base for base, _ in changes}))
-        common = {change for change, count in counts.items() if count >= least}
+        words = len({base for base, _ in changes})
+        common = {
+            change
+            for change, count in counts.items()
+            if count >= max(_RULE_WORDS, words * (_RULE_SHARE if change[0] else _NO_ENDING_SHARE))
+        }
         for form, base in pairs:
             if base in whole and _change(name_key(form), name_key(base)) not in common:
                 for entry in dict.fromkeys(whole[base]):
@@ -79,5 +97,5 @@ def learn(entries: list[Entry], read: Callable[[str], Paradigms]) -> dict[str, E
         endings = defaultdict(list)
         for ending, base in sorted(common, key=lambda change: (-counts[change], change)):
             endings[ending].append(base)
-        rules |= dict.fromkeys(languages, dict(endings))
+        rules |= {lang: dict(endings) for lang in languages}
     return rules

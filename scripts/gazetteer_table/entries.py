@@ -1,6 +1,7 @@
 """A place with its names while the table is built, and the geometry that locates one."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -31,7 +32,7 @@ class Entry:
         lat, lon, radius_km = extent
         self.change(lat=round(lat, 3), lon=round(lon, 3), radius_km=round(radius_km, 1))
 
-    def keys(self) -> set[str]:
+    def bare_keys(self) -> set[str]:
         return bare_keys([self.place.name, *self.untagged, *(name.text for name in self.names)])
 
 
@@ -64,6 +65,40 @@ def extent_of_towns(towns: Sequence[Entry]) -> Extent:
 
 def km_between(one: Place, other: Place) -> float:
     return float(distance_km(one.lat, one.lon, other.lat, other.lon))
+
+
+def merged(entries: Iterable[Entry]) -> list[Entry]:
+    """Each place once: a later entry for it only adds its names to the first.
+
+    A region or island with no GeoNames id, or with an area's name, is its namesake on the spot.
+    """
+    by_id: dict[str | None, Entry] = {}
+    by_name: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        place = entry.place
+        same = by_id.get(place.id)
+        if not same and place.kind in (Kind.REGION, Kind.ISLAND):
+            namesakes = (other for k in sorted(bare_keys([place.name])) for other in by_name[k])
+            same = next((other for other in namesakes if _is_same(place, other.place)), None)
+        if same:
+            same.names += entry.names
+            same.untagged.append(place.name)
+            if place.kind in (Kind.REGION, Kind.ISLAND, same.place.kind):
+                same.least_prominence = max(same.least_prominence, entry.least_prominence)
+        else:
+            by_id[place.id] = entry
+            by_name[name_key(place.name)].append(entry)
+    return list(by_id.values())
+
+
+def _is_same(land: Place, known: Place) -> bool:
+    if known.kind in (Kind.COUNTRY, Kind.PROVINCE):
+        return land.country == known.country and km_between(land, known) < 50 + known.radius_km
+    is_alike = known.kind in (Kind.REGION, Kind.ISLAND) or (
+        known.kind in (Kind.COUNTY, Kind.CITY) and land.radius_km <= 30 and land.kind is Kind.REGION
+    )
+    reach_km = 30 + max(land.radius_km, known.radius_km)
+    return is_alike and not land.geonameid and km_between(land, known) < reach_km
 
 
 class Towns:

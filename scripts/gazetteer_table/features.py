@@ -1,6 +1,7 @@
 """Places outside the hierarchy: seas, ranges, airports, landmarks and small American places."""
 
 import csv
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,11 +11,11 @@ import shapely
 import sources
 from entries import Entry, Towns, new_entry
 from hierarchy import province_around
-from sources import CensusPlace, Shape
+from sources import CensusPlace, Reference, Shape
 
 from geotk.gazetteer.geojson import extent_of_shape
 from geotk.gazetteer.names import Name
-from geotk.gazetteer.place import Form, Kind, town_radius_km
+from geotk.gazetteer.place import Form, Kind, Place, town_radius_km
 from geotk.text.spelling import name_key
 
 LAYERS = {
@@ -28,14 +29,21 @@ _LAND_KINDS = {"island": Kind.ISLAND, "island group": Kind.ISLAND, "range/mtn": 
 _AIRPORT_WORDS = re.compile(r"\b(Airport|International|Intl|Regional|Municipal|National)\b")
 _CENSUS_NAME = re.compile(r"(.+) (city|town|village|borough|CDP|township)")
 _SMALL_KM = 30
-_UNIQUE_SEA_RANK = 5  # Larger seas have no namesakes.
+_TITLES = {Kind.RIVER: ["{} River", "River {}", "{} (river)", "{}"], Kind.LAKE: ["Lake {}", "{}"]}
+_LISTED_PROMINENCE = 5.5  # Only well-known places are listed by hand.
 
-type References = dict[str, int]
+type References = dict[str, Reference]
 
 
 def natural_features(
-    layer: list[Shape], kind: Kind, references: References, borders: dict[str, shapely.Geometry]
+    layer: list[Shape],
+    kind: Kind,
+    references: References,
+    borders: dict[str, shapely.Geometry],
+    areas: dict[str, Entry],
+    towns: Towns,
 ) -> Iterator[Entry]:
+    settled = {entry.place.geonameid for entry in (*areas.values(), *towns.entries)}
     # A feature is drawn in parts that share a Wikidata id; a river's differ in name.
     parts = defaultdict(list)
     for part in layer:
@@ -48,21 +56,34 @@ def natural_features(
         fields = min((part.fields for part in group), key=lambda fields: fields["scalerank"])
         whole = shapely.union_all([part.geometry for part in group])
         name = fields["name"]
-        if name.isupper() or kind is Kind.RIVER:
+        if name.isupper() or kind in (Kind.REGION, Kind.RIVER):
             name = fields["name_en"] or name.title()
-        key = references.get(f"wkdt:{fields['wikidataid']}") or f"ne:{fields['ne_id']}"
-        if isinstance(key, str) and kind is Kind.SEA and fields["scalerank"] < _UNIQUE_SEA_RANK:
-            key = references.get(f"wikipedia:{name}", key)
+        touched = [code for code, border in borders.items() if border.intersects(whole)]
+        titles = [form.format(fields["name_en"] or name) for form in _TITLES.get(kind, ["{}"])]
+        is_unique = fields["scalerank"] < (5 if kind is Kind.SEA else 2)  # It has no namesakes.
+        by_title = filter(None, (references.get(f"wikipedia:{title}") for title in titles))
+        known = [references.get(f"wkdt:{fields['wikidataid']}")] + [
+            found for found in by_title if found.country in touched or is_unique
+        ]
+        numbers = (found.geonameid for found in known if found and found.geonameid not in settled)
+        key = next(numbers, f"ne:{fields['ne_id']}")
         entry = new_entry(key, name, _LAND_KINDS.get(fields["featurecla"].lower(), kind), 0, 0)
         entry.locate(extent_of_shape(whole))
-        touched = [code for code, border in borders.items() if border.intersects(whole)]
         if len(touched) == 1 and kind is not Kind.SEA:
             entry.change(country=touched[0])
         entry.names += [name for part in group for name in part.names()]
+        if kind is Kind.RIVER and "River" not in name:
+            entry.names += [
+                Name(text, Form.PREFERRED, "en") for text in (f"{name} River", f"River {name}")
+            ]
         # Natural Earth's rank runs from 0, an ocean, to about 10, a minor river.
         top = 6.6 if kind in (Kind.RIVER, Kind.LAKE) else 6.8
         entry.least_prominence = top - 0.3 * fields["scalerank"]
         yield entry
+
+
+def _key(reference: Reference | None, own: str) -> int | str:
+    return reference.geonameid if reference else own
 
 
 def unrecognised_states(outlines: list[Shape]) -> Iterator[Entry]:
@@ -80,7 +101,7 @@ def airports(references: References) -> Iterator[Entry]:
     for row in rows:
         code = f"icao:{row['icao']}"
         lat, lon = (round(float(row[part]), 4) for part in ("lat", "lon"))
-        entry = new_entry(references.get(code, code), row["name"], Kind.AIRPORT, lat, lon)
+        entry = new_entry(_key(references.get(code), code), row["name"], Kind.AIRPORT, lat, lon)
         entry.change(country=row["country"], radius_km=2.0 if row["iata"] else 0.5)
         if row["iata"]:
             entry.names += _airport_short_names(row["name"], row["city"])
@@ -109,7 +130,7 @@ def census_towns(
             continue
         is_township = found[2] == "township"
         name = f"{found[1]} Township" if is_township else found[1]
-        key = references.get(f"wikipedia:{name}, {province.place.name}") or f"fips:{fips}"
+        key = _key(references.get(f"wikipedia:{name}, {province.place.name}"), f"fips:{fips}")
         entry = new_entry(key, name, Kind.COUNTY if is_township else Kind.CITY, lat, lon)
         entry.change(country="US", province_code=f"US.{state}", radius_km=town_radius_km(0))
         near = [town.place for town in towns.around(entry.place, 30, _SMALL_KM)]
@@ -124,12 +145,20 @@ def census_towns(
         yield entry
 
 
-def listed_places(path: Path) -> Iterator[Entry]:
+def listed_places(path: Path, towns: Towns) -> Iterator[Entry]:
     for key, name, kind, country, *extent in sources.tab_rows(path):
         entry = new_entry(int(key) if key.isdecimal() else f"geotk:{key}", name, Kind(kind), 0, 0)
         entry.change(country=country or None)
         entry.locate(tuple(map(float, extent)))
+        entry.least_prominence = max(_LISTED_PROMINENCE, _standing(entry.place, towns))
         yield entry
+
+
+def _standing(place: Place, towns: Towns) -> float:
+    """A region counts by the people in it, and a water by its size."""
+    if place.kind in (Kind.REGION, Kind.ISLAND, Kind.CONTINENT):
+        return math.log10(1 + sum(town.place.population for town in towns.within(place))) - 1
+    return 4 + math.log10(place.radius_km) if place.kind in (Kind.SEA, Kind.LAKE) else 0
 
 
 def file_small_places(entries: list[Entry], towns: Towns) -> None:

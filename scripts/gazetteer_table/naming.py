@@ -1,25 +1,24 @@
-"""The last steps: each entry gets its names from GeoNames, its prominence, and its keys."""
+"""The last steps: each entry gets its names from GeoNames and its prominence."""
 
 import math
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 
 from entries import Entry, Towns, bare_keys
 from hierarchy import members
+from myanmar import converter
 from sources import Alternates
 
-from geotk.gazetteer.embedded.table import KeyColumns
-from geotk.gazetteer.names import Listings, Name, all_names, name_language, untagged_names
+from geotk.gazetteer.generic_words import is_generic, without_generic
+from geotk.gazetteer.names import Name, all_names, name_language, untagged_names
 from geotk.gazetteer.place import TOWNS, Form, Kind, prominence
-from geotk.text.spelling import name_key, romanised, sound_key
+from geotk.text.spelling import name_key, sound_likeness
 
-_CAPITAL_SALIENCE = 0.6
 _SEAT_SHARE = 0.08  # A namesake city with this share of an area's people is what the name means.
-_LISTED_PROMINENCE = 5.3  # Only well-known places are listed by hand.
+_NAMESAKE_GAP = 0.8
+_WELL_KNOWN = 5.3
+_ALIKE = 0.7
 _AIRPORT_CODE_PROMINENCE = 5.5  # The codes of lesser places are mostly read as words.
-# Lesser places would mostly be chance matches: by their main names, and by their others.
-_SOUND_PROMINENCE, _ALL_SOUNDS_PROMINENCE = 4.3, 5.8
 _ADDED_FORMS = {
     "names": Form.PREFERRED,
     "former": Form.HISTORIC,
@@ -28,14 +27,18 @@ _ADDED_FORMS = {
 }
 
 
-def add_geonames(entry: Entry, facts: Alternates | None) -> None:
+def add_geonames(entry: Entry, facts: Alternates | None, country: Entry | None) -> None:
     if facts:
         languages = {name.lang for name in facts.names} - {""}
-        entry.change(languages=len(languages), has_wikipedia=facts.has_wikipedia)
+        # Many names have no tag, and a language has about two spellings.
+        spellings = len({name.text for name in facts.names})
+        count = max(len(languages), min(spellings // 2, 3 * len(languages)))
+        entry.change(languages=count, has_wikipedia=facts.has_wikipedia)
         entry.names += facts.names
     place = entry.place
     score = prominence(place.kind, place.population, place.languages)
-    score += _CAPITAL_SALIENCE * (place.seat == 1)
+    if place.seat == 1 and country:  # A capital is named for its government, the more the larger.
+        score += 0.25 * math.log10(1 + country.place.population / 50_000)
     entry.change(prominence=round(max(score, entry.least_prominence), 2))
     known = {name_key(name.text) for name in entry.names}
     for name in untagged_names(entry.untagged):
@@ -62,56 +65,66 @@ def add_listed_names(entries: list[Entry], path: Path, cldr: dict[str, list[Name
     return faults
 
 
-def rate_listed_place(entry: Entry, towns: Towns) -> None:
-    """A region counts by the people in it, and a sea by its size."""
-    place, score = entry.place, 0.0
-    if place.kind in (Kind.REGION, Kind.ISLAND, Kind.CONTINENT):
-        people = sum(town.place.population for town in towns.within(place))
-        score = math.log10(1 + people) - 1
-    elif place.kind is Kind.SEA:
-        score = 4 + math.log10(place.radius_km)
-    entry.least_prominence = max(entry.least_prominence, _LISTED_PROMINENCE, score)
+def drop_taken_former_names(entries: list[Entry]) -> None:
+    """Casablanca was once White House in English, but that is now a well-known place's name."""
+    taken = {
+        e.place.name
+        for e in entries
+        if e.place.prominence >= _WELL_KNOWN and e.place.kind is Kind.SITE
+    }
+    for entry in entries:
+        entry.names = [n for n in entry.names if n.form is not Form.HISTORIC or n.text not in taken]
 
 
-def put_areas_behind_their_seats(areas: dict[str, Entry], towns: Towns) -> None:
-    """Madrid and São Paulo name the city unless the text says otherwise."""
-    inside = members(towns.entries)
-    for code, area in areas.items():
-        large = [
-            t.place
-            for t in inside[code]
-            if t.place.population > _SEAT_SHARE * area.place.population
-        ]
-        if area.place.kind is not Kind.COUNTRY and large:
-            keys = area.keys()
-            for town in large:
-                if bare_keys([town.name]) & keys:
-                    area.change(
-                        prominence=min(area.place.prominence, round(town.prominence - 0.8, 2))
-                    )
-
-
-def sounds(entry: Entry) -> Iterator[str]:
+def add_bare_translations(entry: Entry) -> None:
+    """Of "Kalifornian osavaltio", the word that sounds like the English name is a name too."""
     place = entry.place
-    if place.prominence >= _SOUND_PROMINENCE:
-        for text, form, lang in all_names(place, entry.names):
-            is_wanted = (
-                form is Form.MAIN or lang == "en" or place.prominence >= _ALL_SOUNDS_PROMINENCE
-            )
-            if is_wanted and form not in (Form.CODE, Form.DEMONYM) and not is_ideographic(text):
-                if len(sound := sound_key(text)) > 1:
-                    yield f"{sound} {romanised(text)}"
+    if place.kind in (*TOWNS, Kind.COUNTRY, Kind.SITE, Kind.AIRPORT) or place.prominence < 4.5:
+        return
+    bare = next((rest for rest, kind in without_generic(place.name) if kind), place.name)
+    if bare.isalpha():
+        for text, form, lang in list(entry.names):
+            if lang and lang != "en" and form <= Form.OTHER and len(words := text.split()) == 2:
+                likeness, word = max((sound_likeness(word, bare), word) for word in words)
+                if likeness >= _ALIKE and not is_generic(word):
+                    entry.names.append(Name(word, Form.SHORT, lang))
 
 
-def is_ideographic(text: str) -> bool:
-    return any("\u4e00" <= char <= "\u9fff" for char in text)
+def add_zawgyi(entry: Entry) -> None:
+    """Much Burmese is still typed in this older encoding of the same letters."""
+    for name in [name for name in entry.names if name.lang == "my"]:
+        entry.names.append(name._replace(text=converter.convert(name.text, "unicode", "zawgyi")))
 
 
-def key_columns(keys: Iterator[dict[str, Listings]], positions: dict[Listings, int]) -> KeyColumns:
-    columns = KeyColumns(counts=[], keys=[], listings=[])
-    for listings in keys:
-        columns["counts"].append(len(listings))
-        for key in sorted(listings):
-            columns["keys"].append(key)
-            columns["listings"].append(positions.setdefault(listings[key], len(positions)))
-    return columns
+def relate_namesakes(areas: dict[str, Entry], towns: Towns) -> None:
+    """Madrid and São Paulo name the city unless the text says otherwise; Singapore, the country."""
+    inside = members(towns.entries)
+    capitals = {(t.place.country, t.place.name): t for t in towns.entries if t.place.seat == 1}
+    for code, area in areas.items():
+        least = _SEAT_SHARE * area.place.population
+        large = [town for town in inside[code] if town.place.population > least]
+        if area.place.kind is Kind.PROVINCE and (
+            capital := capitals.get((area.place.country, area.place.name))
+        ):
+            _lend_names(area, capital)
+        keys = area.bare_keys() if large else set()
+        for town in (town for town in large if bare_keys([town.place.name]) & keys):
+            is_country = area.place.kind is Kind.COUNTRY
+            if is_country and town.place.name != area.place.name:
+                continue
+            first, second = (area, town) if is_country else (town, area)
+            behind = round(first.place.prominence - _NAMESAKE_GAP, 2)
+            second.change(prominence=min(second.place.prominence, behind))
+            if area.place.kind is Kind.PROVINCE and bare_keys([area.place.name]) & bare_keys(
+                [town.place.name]
+            ):
+                _lend_names(area, town)
+
+
+def _lend_names(province: Entry, seat: Entry) -> None:
+    """CLDR names provinces in languages in which no source names their seats."""
+    known, size = {name.lang for name in seat.names} | {""}, len(seat.place.name.split())
+    for text, form, lang in all_names(province.place, province.names):
+        is_bare = len(text.split()) == size and not any(kind for _, kind in without_generic(text))
+        if lang not in known and is_bare and form in (Form.PREFERRED, Form.OTHER, Form.SHORT):
+            seat.names.append(Name(text, Form.OTHER, lang))

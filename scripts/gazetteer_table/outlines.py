@@ -1,7 +1,6 @@
 """The outlines by which a point is placed in its country and province."""
 
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 import shapely
@@ -24,7 +23,7 @@ def country_borders(outlines: list[Shape]) -> dict[str, shapely.Geometry]:
     return borders
 
 
-def write_outlines(provinces: list[Shape], towns: Towns, path: Path) -> None:
+def outline_arrays(provinces: list[Shape], towns: Towns) -> dict[str, np.ndarray]:
     """An outline whose towns are of several provinces has only its country's code."""
     parts = defaultdict(list)
     for outline in provinces:
@@ -41,6 +40,9 @@ def write_outlines(provinces: list[Shape], towns: Towns, path: Path) -> None:
                 codes.append(code)
     _, points, (rings, starts) = shapely.to_ragged_array(polygons)
     steps = np.diff(np.round(points * STEPS_PER_DEGREE).astype(np.int32), axis=0, prepend=0)
-    np.savez_compressed(
-        path, steps=steps.T.astype(np.int32), rings=rings, polygons=starts, codes=codes
-    )
+    return {
+        "steps": steps.T.astype(np.int32),
+        "rings": rings,
+        "polygons": starts,
+        "codes": np.array(codes),
+    }

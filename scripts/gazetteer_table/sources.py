@@ -22,7 +22,7 @@ import shapely
 from babel import localedata
 from shapely.geometry import shape
 
-from geotk.gazetteer.names import Name, alternate_name, name_language
+from geotk.gazetteer.names import Name, alternate_name, name_language, untagged_names
 from geotk.gazetteer.place import Form
 
 type Row = dict[str, Any]
@@ -35,7 +35,7 @@ _CENSUS_PLACE = re.compile(
 
 
 def cached[Result](folder: Path, read: Callable[..., Result]) -> Callable[..., Result]:
-    """Keeps what a slow reader returns in the folder's `cache`. Empty that when a source changes."""
+    """Keeps what a slow reader returns in the folder's `cache`, until that is emptied."""
 
     def read_once(*arguments: object) -> Result:
         path = folder / f"cache/{read.__name__}-{zlib.crc32(repr(arguments).encode())}.pickle"
@@ -101,14 +101,21 @@ def _alternate_rows(folder: Path) -> Iterator[tuple[str, list[str]]]:
             yield path.stem, row
 
 
-def cross_references(folder: Path) -> dict[str, int]:
-    """GeoNames ids by Wikidata id, airport code and English Wikipedia title: "icao:EGLL"."""
-    found: dict[str, int] = {}
-    for _, (_, number, tag, text, *_) in _alternate_rows(folder):
+class Reference(NamedTuple):
+    geonameid: int
+    country: str
+
+
+def cross_references(folder: Path) -> dict[str, Reference]:
+    """GeoNames' places by Wikidata id, airport code and English Wikipedia title: "icao:EGLL"."""
+    found: dict[str, Reference] = {}
+    for country, (_, number, tag, text, *_) in _alternate_rows(folder):
         if tag in ("wkdt", "icao"):
-            found.setdefault(f"{tag}:{text}", int(number))
+            found.setdefault(f"{tag}:{text}", Reference(int(number), country))
         elif tag == "link" and (title := text.partition("en.wikipedia.org/wiki/")[2]):
-            found.setdefault(f"wikipedia:{unquote(title).replace('_', ' ')}", int(number))
+            found.setdefault(
+                f"wikipedia:{unquote(title).replace('_', ' ')}", Reference(int(number), country)
+            )
     return found
 
 
@@ -116,7 +123,6 @@ def cross_references(folder: Path) -> dict[str, int]:
 class Alternates:
     """What GeoNames' alternate names say of one place."""
 
-    country: str
     names: list[Name] = field(default_factory=list)
     airport_codes: list[str] = field(default_factory=list)
     has_wikipedia: bool = False
@@ -125,9 +131,9 @@ class Alternates:
 def alternates(folder: Path, wanted: list[int]) -> dict[int, Alternates]:
     numbers = set(map(str, wanted))
     found: dict[int, Alternates] = {}
-    for country, row in _alternate_rows(folder):
+    for _, row in _alternate_rows(folder):
         if row[1] in numbers:
-            facts = found.setdefault(int(row[1]), Alternates(country))
+            facts = found.setdefault(int(row[1]), Alternates())
             if name := alternate_name(row):
                 facts.names.append(name)
             elif row[2] == "iata":
@@ -191,7 +197,9 @@ class Shape(NamedTuple):
             if re.fullmatch(r"name_(\w\w|zht)", column) and value:
                 found.append(Name(value, Form.OTHER, name_language(column[5:7])))
             elif column in ("name", "name_alt", "namealt", "name_long", "formal_en") and value:
-                found += [Name(text.strip()) for text in value.split("|") if not text.isupper()]
+                found += untagged_names(
+                    text.strip() for text in value.split("|") if not text.isupper()
+                )
         return found
 
 

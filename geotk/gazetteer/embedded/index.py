@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,15 @@ import orjson
 from marisa_trie import Trie
 from numpy.typing import NDArray
 
-from geotk.gazetteer.embedded.table import KeyColumns, Table
-from geotk.gazetteer.names import Listing, Listings
+from geotk.gazetteer.embedded.table import Table
+from geotk.gazetteer.names import SOUND_PROMINENCE, Listing, Listings
 from geotk.gazetteer.place import AREA_CODES, Form, Kind, Place, Spacing, area_level
+from geotk.text.sounds import ANY_SCRIPT, Sound, pronunciations, sounds_of
+from geotk.text.spelling import script_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 3  # Goes up with any change to the layout, or to how a name sounds.
+_ALL_SOUNDS_PROMINENCE = 5.8  # Below it, only an English name is matched by its sound.
+_LONG_NAME, _LONG_NAME_PROMINENCE = 8, 3.7  # So many letters seldom agree by chance.
 _KINDS = {kind.value: kind for kind in Kind}
 _KIND_NUMBERS = {kind.value: number for number, kind in enumerate(Kind)}
 
@@ -31,11 +35,9 @@ def build_index(table: Table, folder: Path) -> None:
     rows = zip(*(places[field.name] for field in fields(Place)), strict=True)
     _Rows.write(folder / "places", rows)
     _Rows.write(folder / "listings", table["listings"])
-    _Keys.write(folder / "names", table["names"])
-    _Keys.write(folder / "sounds", table["sounds"])
+    _write_keys(table, folder)
     _save(folder / "geonameid", geonameids)
     _save(folder / "kind", [_KIND_NUMBERS[kind] for kind in places["kind"]])
-    _save(folder / "form", [listings[0][0] for listings in table["listings"]])
     for column in ("lat", "lon", "population", "prominence"):
         np.save(folder / column, np.array(places[column], np.float64))
     np.save(folder / "codes", _codes(places))
@@ -47,6 +49,34 @@ def build_index(table: Table, folder: Path) -> None:
     trie.save(str(folder / "numbers.trie"))
     _save(folder / "numbers", [numbers[trie.restore_key(n)] for n in range(len(trie))])
     (folder / "languages.json").write_bytes(orjson.dumps(table["languages"]))
+
+
+def _write_keys(table: Table, folder: Path) -> None:
+    keys, counts, listings = table["keys"], table["key_counts"], np.array(table["key_listings"])
+    owners = np.repeat(np.arange(len(counts)), counts)
+    forms = np.array([ways[0][0] for ways in table["listings"]])[listings]
+    _save(folder / "keys_by_place", _Keys.write(folder / "names", keys, owners, listings))
+    _save(folder / "key_counts", counts)
+    np.save(folder / "is_main", forms == Form.MAIN)
+    is_english = np.array([any("en" in way[2] for way in ways) for ways in table["listings"]])
+    is_usual = (forms == Form.MAIN) | is_english[listings]
+    least = np.where(is_usual, SOUND_PROMINENCE, _ALL_SOUNDS_PROMINENCE)
+    least[is_usual & (np.fromiter(map(len, keys), np.int32) >= _LONG_NAME)] = _LONG_NAME_PROMINENCE
+    is_heard = (np.array(table["places"]["prominence"])[owners] >= least) & (forms < Form.CODE)
+    rows, scripts, spoken = [], [], []
+    for row in np.flatnonzero(is_heard).tolist():
+        script = script_of(keys[row][0])
+        if script != "CJK" and (script != ANY_SCRIPT or is_usual[row]):
+            for key in sorted(pronunciations(keys[row])):
+                rows.append(row)
+                scripts.append(script)
+                spoken.append(key)
+    sounds = list(map(_sound_entry, scripts, sounds_of(spoken), strict=True))
+    _Keys.write(folder / "sounds", sounds, owners[rows], listings[rows])
+
+
+def _sound_entry(script: str, sound: Sound) -> str:
+    return f"{script} {sound.key} {sound.letters}"
 
 
 def _codes(places: dict[str, list[Any]]) -> Array:
@@ -102,18 +132,17 @@ class _Keys:
         return zip(self.places[rows], self.listings[rows], strict=True)
 
     @staticmethod
-    def write(path: Path, columns: KeyColumns) -> None:
-        trie = Trie(columns["keys"])
+    def write(path: Path, keys: list[str], places: Array, listings: Array) -> Array:
+        """Returns the number that each key got."""
+        trie = Trie(keys, num_tries=1)  # Half as large again as the default, and faster.
         trie.save(f"{path}.trie")
-        numbers = np.fromiter(map(trie.key_id, columns["keys"]), np.int32)
+        numbers = np.fromiter(map(trie.key_id, keys), np.int32)
         order = np.argsort(numbers, kind="stable")
-        places = np.repeat(np.arange(len(columns["counts"])), columns["counts"])
-        _save(
-            path.with_suffix(".starts"),
-            np.cumulative_sum(np.bincount(numbers), include_initial=True),
-        )
+        starts = np.cumulative_sum(np.bincount(numbers), include_initial=True)
+        _save(path.with_suffix(".starts"), starts)
         _save(path.with_suffix(".places"), places[order])
-        _save(path.with_suffix(".listings"), np.array(columns["listings"])[order])
+        _save(path.with_suffix(".listings"), listings[order])
+        return numbers
 
 
 class EmbeddedIndex:
@@ -125,7 +154,9 @@ class EmbeddedIndex:
         self._names, self._sounds = _Keys(path / "names"), _Keys(path / "sounds")
         self._codes, self._numbers = _trie(path / "numbers"), _mapped(path / "numbers").data
         self._geonameids = _mapped(path / "geonameid").data
-        self._kinds, self._forms = _mapped(path / "kind"), _mapped(path / "form")
+        self._kinds, self._keys_by_place, self._key_counts, self._is_main = (
+            _mapped(path / name) for name in ("kind", "keys_by_place", "key_counts", "is_main")
+        )
         self.lat, self.lon, self.population, self.prominence, self.codes = (
             _mapped(path / name) for name in ("lat", "lon", "population", "prominence", "codes")
         )
@@ -150,11 +181,12 @@ class EmbeddedIndex:
     def begins_name(self, key: str) -> bool:
         return next(self._names.trie.iterkeys(key), None) is not None
 
-    def sounding(self, sound: str) -> Iterator[tuple[str, Place]]:
-        """The well-known places that have a name with this sound key, and that name in Latin."""
-        for key in self._sounds.trie.iterkeys(f"{sound} "):
-            for number, _ in self._sounds[key]:
-                yield key[len(sound) + 1 :], self.place(number)
+    def sounding(self, script: str, key: str) -> list[str]:
+        prefix = _sound_entry(script, Sound(key, ""))
+        return [found[len(prefix) :] for found in self._sounds.trie.keys(prefix)]
+
+    def heard_as(self, script: str, sound: Sound) -> list[Place]:
+        return [self.place(number) for number, _ in self._sounds[_sound_entry(script, sound)]]
 
     def by_geonameid(self, geonameid: int) -> Place | None:
         number = bisect_left(self._geonameids, geonameid)
@@ -169,21 +201,25 @@ class EmbeddedIndex:
     def numbers_of(self, kinds: Iterable[Kind]) -> Array:
         return np.flatnonzero(np.isin(self._kinds, [_KIND_NUMBERS[kind] for kind in kinds]))
 
-    def _keys_where(self, is_wanted: Array) -> Array:
-        """For each key, whether any of its pairs of a name and a place is wanted."""
-        return np.logical_or.reduceat(is_wanted, np.asarray(self._names.starts)[:-1])
+    @cached_property
+    def _key_starts(self) -> Array:
+        return np.cumulative_sum(self._key_counts, include_initial=True)
 
     def keys(self, least: float, within: str | None) -> list[str]:
         is_wanted = self.prominence >= least
         if within:
             is_wanted &= self.codes[area_level(within)] == within.encode()
-        numbers = np.flatnonzero(self._keys_where(is_wanted[np.asarray(self._names.places)]))
-        return list(map(self._names.trie.restore_key, numbers.tolist()))
+        starts, numbers = self._key_starts.data, self._keys_by_place.data
+        places = np.flatnonzero(is_wanted).tolist()
+        found = {key for at in places for key in numbers[starts[at] : starts[at + 1]]}
+        return list(map(self._names.trie.restore_key, found))
 
     def _find_prominent(self, main: float, other: float) -> Array:
-        is_main = self._forms[np.asarray(self._names.listings)] == Form.MAIN
-        prominence = self.prominence[np.asarray(self._names.places)]
-        return self._keys_where(prominence >= np.where(is_main, min(main, other), other))
+        prominence = np.repeat(self.prominence, self._key_counts)
+        is_prominent = np.zeros(len(self._names.trie), np.bool_)
+        is_wanted = (prominence >= other) | (self._is_main & (prominence >= main))
+        is_prominent[self._keys_by_place[is_wanted]] = True
+        return is_prominent
 
     def prominent_keys(self, main: float, other: float) -> list[str]:
         numbers = np.flatnonzero(self._prominent(main, other))

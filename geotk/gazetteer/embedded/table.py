@@ -8,28 +8,22 @@ from typing import Any, TypedDict
 import orjson
 
 TABLE = Path(__file__).parents[1] / "data/places.json.zst"
-
-
-class KeyColumns(TypedDict):
-    """The keys of the first place, then of the second, and so on."""
-
-    counts: list[int]  # How many each place has.
-    keys: list[str]
-    listings: list[int]  # For each key, a position in the table's `listings`.
+_LEVEL = 19
 
 
 class Table(TypedDict):
     places: dict[str, list[Any]]  # A column for each field of Place, in order of id.
-    names: KeyColumns
-    sounds: KeyColumns
+    keys: list[str]  # The name keys of the first place, then of the second, and so on.
+    key_counts: list[int]  # How many each place has.
+    key_listings: list[int]  # For each key, a position in `listings`.
     listings: list[Any]
     languages: dict[str, list[str]]  # Each country's official ones.
 
 
-def write_table(table: Table, path: Path, level: int) -> None:
+def write_table(table: Table) -> None:
     settings = zstd.CompressionParameter
-    options: dict[int, int] = {settings.compression_level: level, settings.checksum_flag: 1}
-    path.write_bytes(zstd.compress(orjson.dumps(table), options=options))
+    options: dict[int, int] = {settings.compression_level: _LEVEL, settings.checksum_flag: 1}
+    TABLE.write_bytes(zstd.compress(orjson.dumps(table), options=options))
 
 
 def read_table() -> Table:

@@ -5,18 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields, replace
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from geotk.errors import GeotkError
-from geotk.gazetteer.names import Listing, Listings, Name, all_names, spacing_of
+from geotk.gazetteer.names import SOUND_PROMINENCE, Listing, Listings, Name, all_names, spacing_of
 from geotk.gazetteer.place import AREA_CODES, Form, Kind, Place, Spacing, area_level
-from geotk.text.spelling import name_key, sound_key
+from geotk.text.sounds import sounds_of
+from geotk.text.spelling import name_key, script_of
 
 FORMAT_VERSION = 2
-_SOUND_MARK = "~"
-_SOUND_PROMINENCE = 4.3  # Lesser places would mostly be chance matches.
+_SOUND_MARK = "~"  # Begins the key of a name that may be matched by its sound.
 _BUFFERED_ROWS = 20_000
 _FIELDS = [field.name for field in fields(Place)]
 _row_of = attrgetter(*_FIELDS)
@@ -51,13 +52,13 @@ class IndexWriter:
         self._places.append((number, *_row_of(place)))
         self.places += 1
         names = all_names(place, others)
-        if place.prominence >= _SOUND_PROMINENCE:
+        if place.prominence >= SOUND_PROMINENCE:
             names.append(Name(place.name, Form.SOUND))
         self.add_names(number, names)
 
     def add_names(self, number: int, names: Iterable[Name]) -> None:
         for text, form, lang in names:
-            if key := _SOUND_MARK + sound_key(text) if form is Form.SOUND else name_key(text):
+            if key := _SOUND_MARK * (form is Form.SOUND) + name_key(text):
                 self._names.append((key, number, int(form), lang, text))
         if len(self._names) + len(self._places) > _BUFFERED_ROWS:
             self.flush()
@@ -144,8 +145,18 @@ class ImportedIndex:
             found[number] += (Listing(forms[form], spacing, (lang,) if lang else ()),)
         return found
 
-    def sounding(self, sound: str) -> list[int]:
-        return list(self.listed(_SOUND_MARK + sound))
+    @cached_property
+    def sounds(self) -> dict[tuple[str, str], dict[str, list[int]]]:
+        """The numbers of its well-known places, by a name's script, sound key and letters."""
+        sql = "SELECT place, spelling FROM names WHERE key >= ? AND key < char(unicode(?) + 1)"
+        rows = self._query(sql, _SOUND_MARK, _SOUND_MARK)
+        found: dict[tuple[str, str], dict[str, list[int]]] = {}
+        heard = sounds_of([name_key(spelling) for _, spelling in rows])
+        for (number, spelling), (key, letters) in zip(rows, heard, strict=True):
+            found.setdefault((script_of(spelling[0]), key), {}).setdefault(letters, []).append(
+                number
+            )
+        return found
 
     def begins_name(self, key: str) -> bool:
         found = self._query("SELECT key FROM names WHERE key >= ? LIMIT 1", key)

@@ -1,49 +1,12 @@
-import io
-import zipfile
 from pathlib import Path
 
 import pytest
 from commands import sh
-from servers import serving
-
-HAMLET = "99000001\tVrellow\tVrellow\tVrellau\t47.5\t11.5\tP\tPPL\tDE\t\t02\t\t\t\t40\t\t600\tEurope/Berlin\t2020-01-01\n"
-NAMES = "".join(
-    f"1\t{number}\t{lang}\t{name}\t\t\t\t\t\t\n"
-    for number, lang, name in [
-        (99000001, "ru", "Вреллов"),
-        (99000001, "link", "https://example.com"),
-        (99000001, "lauc", "09180999"),
-        (2867714, "", "Beerburg"),
-    ]
-)
-
-
-def zipped(name, text):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr("readme.txt", "x" * 1000)
-        archive.writestr(name, text)
-    return buffer.getvalue()
+from geonames_dumps import HAMLET, NAMES, zipped
 
 
 def found(name):
     return sh(f"geotk gazetteer search '{name}'").records
-
-
-@pytest.fixture
-def dumps(monkeypatch):
-    """A stand-in for GeoNames' download server, with its `files`."""
-    files = {"/DE.zip": zipped("DE.txt", HAMLET), "/alternatenames/DE.zip": zipped("DE.txt", NAMES)}
-
-    def answer(request):
-        if request.path not in files:
-            return 404, b""
-        start = int(request.headers.get("range", "bytes=0-")[6:-1])
-        return 206 if start else 200, files[request.path][start:]
-
-    with serving(answer) as server:
-        server.files = files
-        monkeypatch.setenv("GEOTK_GEONAMES_URL", server.url)
-        yield server
 
 
 def test_dumps_add_places_and_names_to_known_ones():
