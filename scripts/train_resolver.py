@@ -17,7 +17,7 @@ import numpy as np
 from made_up_reports import Reporter
 
 from geotk.gazetteer.distance import NEAR_KM, distance_km
-from geotk.gazetteer.lookup import Gazetteer, load_gazetteer
+from geotk.gazetteer.lookup import Gazetteer, load_embedded
 from geotk.gazetteer.matching import candidates
 from geotk.gazetteer.place import Place
 from geotk.library.environment import this_host
@@ -33,8 +33,8 @@ from geotk.text.spans import Span
 SEED = 0
 MADE_UP_TEXTS = 25_000
 MADE_UP_WEIGHT = 0.5
-HIDDEN_UNITS = (16, 32, 32)  # Of each network.
-EPOCHS, BATCH_NAMES, RATE, DECAY = 8, 512, 0.01, 0.05
+HIDDEN_UNITS = (16, 48, 48)  # Of each network.
+EPOCHS, BATCH_NAMES, RATE, DECAY = 12, 512, 0.01, 0.05
 WRONG_LABELS = 0.01  # The share of labels that is taken to be mistaken.
 SAME_PLACE_KM = 20
 
@@ -169,7 +169,7 @@ def fit(features, counts, right, weights, units: int, chance: np.random.Generato
 
 
 def read_examples(folder: Path) -> list[Example]:
-    gazetteer = load_gazetteer(this_host()).embedded
+    gazetteer = load_embedded(this_host())
     reader = PassageReader(gazetteer, Guidance())
     texts = [text for path in sorted(folder.glob("geocoded-*")) for text in corpus_texts(path)]
     texts += made_up_texts(gazetteer)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from geotk.gazetteer.lookup import imported_paths
+from geotk.gazetteer.imported.store import imported_paths
 from geotk.models.host import Host
 from geotk.places.guidance import Guidance
 from geotk.records import Record

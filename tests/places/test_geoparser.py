@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from commands import sh
 from servers import serving
 
@@ -31,3 +33,24 @@ def test_nominatim_is_asked_in_english_and_in_the_country_that_the_text_names():
     (request,) = server.requests
     assert (request.query["accept-language"], request.query["countrycodes"]) == ("en", "TD")
     assert done.records[0]["places"][0]["lat"] is None and "OpenStreetMap" in done.err
+
+
+def test_a_fuller_gazetteer_resolves_villages_and_leaves_famous_places_alone():
+    names = ["Paris", "London", "China", "Texas", "Geneva", "Toledo"] * 20
+    rows = [
+        [str(90_000_000 + n), name, name, "", f"{12 + n / 500}", "15.2", "P", "PPL", "TD", *[""] * 10]
+        for n, name in enumerate(names)
+    ]
+    Path("TD.txt").write_text("".join("\t".join(row) + "\n" for row in rows))
+    sh("geotk gazetteer import TD.txt")
+    texts = [
+        "She flew to Paris.",
+        "Envoys from London, Geneva and China met in N'Djamena, Chad.",
+        "Raiders burned Toledo, a village in Chad.",
+    ]
+    records = sh("geotk geoparse", [{"text": text, "lang": "en"} for text in texts]).records
+    assert [[place["country"] for place in record["places"]] for record in records] == [
+        ["FR"],
+        ["GB", "CH", "CN", "TD", "TD"],
+        ["TD", "TD"],
+    ]

@@ -20,7 +20,7 @@ def corrected(
     for mention in mentions:
         written = mention.span.of(text.text)
         key = name_key(written)
-        is_main_name = any(entry.form is Form.MAIN for entry in gazetteer.named(key))
+        is_main_name = any(entry.form is Form.MAIN for entry in gazetteer.named(key, text.lang))
         # A name of its own is no inflection of another, and no pinned word is cut out of it.
         correction = (
             corrections.exactly(key, text.lang)

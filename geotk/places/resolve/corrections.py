@@ -72,5 +72,5 @@ def correction_of(gazetteer: Gazetteer, row: Record) -> Correction:
     elif has_point:
         if point_of(row) is None:
             raise RecordError(f"{text!r} needs both lat and lon")
-        place, _ = own_place(gazetteer, {"name": text} | row)
+        place = own_place(gazetteer, {"name": text} | row).place
     return Correction(text, language_code(lang), place)

@@ -1,20 +1,24 @@
 """Words that are no place in a text, but hint at where it is set: "Kentucky State Police"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-import regex
-
+from geotk.gazetteer.generic_words import is_generic
 from geotk.gazetteer.lookup import Gazetteer
 from geotk.gazetteer.matching import Candidate
 from geotk.gazetteer.place import Form, Kind
+from geotk.places.geocode.everyday_words import surprise
 from geotk.text.spans import Span
 from geotk.text.spelling import name_key
 
-_CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}++(?: \p{Lu}\p{Ll}++){0,5}")
+_CAPITALISED = re.compile(r"[A-Z][a-zà-ž]++(?: [A-Z][a-zà-ž]++){0,5}")
 _MAX_WORDS = 3
 # Lesser places are more often the namesakes of people and things than what is meant.
 _MIN_PROMINENCE = 5.3
+# Prominence plus the word's rarity. Below this, as for David or Union, the place is too small to
+# account for how often its name is written.
+_ACCOUNTS_FOR_WORD = 10.7
 _FORMS = (Form.MAIN, Form.DEMONYM)
 _KINDS = (Kind.COUNTRY, Kind.PROVINCE, Kind.COUNTY, Kind.CITY)
 
@@ -43,10 +47,12 @@ class Cues:
         return found
 
     def candidates(self, cue: str) -> list[Candidate]:
+        key = name_key(cue)
+        if is_generic(cue):
+            return []
+        bar = max(_MIN_PROMINENCE, _ACCOUNTS_FOR_WORD - surprise(key))
         return [
             Candidate(named.place, named.place.prominence)
-            for named in self._gazetteer.named(name_key(cue))
-            if named.form in _FORMS
-            and named.place.kind in _KINDS
-            and named.place.prominence >= _MIN_PROMINENCE
+            for named in self._gazetteer.named(key, "en")
+            if named.form in _FORMS and named.place.kind in _KINDS and named.place.prominence >= bar
         ]

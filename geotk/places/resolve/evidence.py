@@ -15,6 +15,7 @@ from geotk.places.resolve.neighbours import Tie
 from geotk.places.resolve.passages import Passage
 
 type Indices = NDArray[np.intp]
+type Flags = NDArray[np.bool_]
 
 _MAX_SPEAKING = 10  # A name's lesser candidates tell the other names too little to be worth asking.
 _FAINT = 1e-4  # Support that is no better than chance.
@@ -65,11 +66,16 @@ class Evidence:
         """Each of _RELATIONS, from 0 to 1, for these pairs of candidates."""
         where = self._where
         cosine = np.einsum("ij,ij->i", self.points.take(own, 0), self.points.take(other, 0))
-        km = EARTH_RADIUS_KM * np.sqrt(np.maximum(2 - 2 * cosine, 0))  # The chord will do.
-        radius, other_radius = where["radius_km"][own], where["radius_km"][other]
+        # The chord will do, and so will single precision, which is twice as fast.
+        km = EARTH_RADIUS_KM * np.sqrt(np.maximum(2 - 2 * cosine, 0), dtype=np.float32)
+        radii = where["radius_km"].astype(np.float32)
+        radius, other_radius = radii[own], radii[other]
         same_country = where["country"][own] == where["country"][other]
-        inside, holds = self._contains(other, own, km), self._contains(own, other, km)
-        other_is_country = where["own_code"][other] == where["country"][other]
+        inside = self._contains(
+            other, own, (km < 1.3 * other_radius + 10) & (radius < other_radius)
+        )
+        holds = self._contains(own, other, (km < 1.3 * radius + 10) & (other_radius < radius))
+        other_is_country = (where["own_code"] == where["country"])[other]
         # A country is not near the village at its centre.
         spread = np.maximum(km, np.maximum(radius, other_radius))
         near = np.exp(spread / -150)
@@ -84,26 +90,26 @@ class Evidence:
                 inside & ~other_is_country,
                 where["province"][own] == where["province"][other],
                 np.exp(spread / -30),
-                near * np.clip(6 - where["prominence"][other], 0, 2) / 2,
+                near * np.clip(3 - where["prominence"] / 2, 0, 1, dtype=np.float32)[other],
                 borders,
                 borders * (where["kind"][own] == where["kind"][other]),
             ]
         )
 
-    def _contains(self, outer: Indices, inner: Indices, km: Matrix) -> NDArray[np.bool_]:
+    def _contains(self, outer: Indices, inner: Indices, is_in_reach: Flags) -> Flags:
         """By codes, or for a place that has no code of its own, by its reach."""
         where = self._where
         code = where["own_code"][outer]
         by_code = code == where["country"][inner]
         by_code |= code == where["province"][inner]
         by_code |= code == where["county"][inner]
-        radius = where["radius_km"][outer]
-        by_reach = np.isnan(code) & (km < 1.3 * radius + 10) & (where["radius_km"][inner] < radius)
-        return np.asarray((by_code & (code != where["own_code"][inner])) | by_reach)
+        by_code &= code != where["own_code"][inner]
+        return np.asarray(by_code | (np.isnan(code) & is_in_reach))
 
     def features(self, beliefs: Matrix) -> Matrix:
         """A row for each candidate, given the probability of every candidate."""
-        shares = _sums(self._relations * beliefs[self._others], self._first_pairs) * self._voices
+        weighed = self._relations * beliefs.astype(np.float32)[self._others]
+        shares = _sums(weighed, self._first_pairs) * self._voices
         company = self._by_candidate(self._voices[None])
         support = self._by_candidate(shares)
         agreement = support / np.maximum(company, 1e-9)

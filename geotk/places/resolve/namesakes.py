@@ -74,9 +74,8 @@ def tabulate(
     ]
     ranked = sorted(zip(found, leanings, strict=True), key=lambda pair: -pair[0].fit - pair[1])
     del ranked[_MAX_CANDIDATES:]
-    best_fit = max((candidate.fit for candidate in found), default=0)
     rows = [
-        (*_whereabouts(candidate.place, leaning), *_features(gazetteer, candidate, lang, best_fit))
+        (*_whereabouts(candidate.place, leaning), *_features(gazetteer, candidate, lang))
         for candidate, leaning in ranked
     ]
     return Namesakes([candidate.place for candidate, _ in ranked], np.array(rows, np.float64))
@@ -115,13 +114,10 @@ def _number(code: str | None) -> float:
     return float(hash(code)) if code else math.nan
 
 
-def _features(
-    gazetteer: Gazetteer, candidate: Candidate, lang: str, best_fit: float
-) -> tuple[float, ...]:
+def _features(gazetteer: Gazetteer, candidate: Candidate, lang: str) -> tuple[float, ...]:
     place, form = candidate.place, candidate.form
     return (
         candidate.fit,
-        best_fit - candidate.fit,
         place.prominence - candidate.fit,
         *(place.kind in group for group in _KIND_GROUPS),
         _rarity(gazetteer, place.country),

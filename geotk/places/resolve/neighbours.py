@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from geotk.gazetteer.generic_words import is_generic, kind_beside
+from geotk.gazetteer.generic_words import is_generic, kind_beside, kind_of_word
 from geotk.gazetteer.place import Kind
 from geotk.places.mention import Mention, Text
 from geotk.text.inflection import base_forms
@@ -38,11 +38,12 @@ _DATELINE_END = re.compile(
     r"(?:,[^\n]{0,40}?)?\s*(?:[—–]|\s--?\s|[(/]\w[\w .]{1,20}[)/])|\d+月\d+日[电電]"
 )
 _DATELINE_REACH = 300  # It may follow a headline.
+_kind_beside = lru_cache(maxsize=50_000)(kind_beside)
 
 
 class Tie(Enum):
     STATED = auto()  # "Moura, a village in Mali", "Mali's Moura", 名古屋市港区.
-    COMMA = auto()  # "Perth, Scotland", which may yet be a list.
+    COMMA = auto()  # "Perth, Scotland" or 广东深圳, which may yet be a list.
     BESIDE = auto()  # In a list, or only a few words apart.
 
 
@@ -62,8 +63,12 @@ def neighbours(text: Text, mentions: Sequence[Mention]) -> list[Neighbours]:
         if len(gap) > _MAX_GAP_CHARS or _BREAK.search(gap):
             list_goes_on = False
             continue
-        largest_first = script_of(text.text[one.span.end - 1]) in _LARGEST_FIRST_SCRIPTS
-        tie, is_outer_first = _tie(gap, text.lang, largest_first)
+        tie, is_outer_first = _tie(gap, text.lang)
+        last_letter = text.text[one.span.end - 1]
+        if script_of(last_letter) in _LARGEST_FIRST_SCRIPTS and _is_run(gap):
+            # 北京上海 is a list, but 石家庄市长安区 is an address.
+            is_marked = kind_of_word((last_letter + gap).rstrip()[-1]) is not None
+            tie, is_outer_first = Tie.STATED if is_marked else Tie.COMMA, True
         is_listed = list_goes_on and tie is Tie.COMMA and "(" not in gap
         list_goes_on = is_listed or gap.strip(" ,،").lower() in _CONJUNCTIONS
         if is_listed or one.is_demonym or other.is_demonym:
@@ -74,12 +79,10 @@ def neighbours(text: Text, mentions: Sequence[Mention]) -> list[Neighbours]:
 
 
 @lru_cache(maxsize=20_000)
-def _tie(gap: str, lang: str, largest_first: bool) -> tuple[Tie, bool]:
+def _tie(gap: str, lang: str) -> tuple[Tie, bool]:
     """What the gap between two names makes of them, and whether the outer one comes first."""
     words = _WORDS.findall(gap.lower())
     others = [word for word in words if not _is_generic(word, lang)]
-    if largest_first and not others and "," not in gap and "(" not in gap:
-        return Tie.STATED, True
     if _COMMAS.fullmatch(gap):
         return Tie.COMMA, False
     has_possessive = gap[0] in "'’" or not gap.isascii()
@@ -90,16 +93,19 @@ def _tie(gap: str, lang: str, largest_first: bool) -> tuple[Tie, bool]:
     return Tie.STATED if is_stated else Tie.BESIDE, False
 
 
+def _is_run(gap: str) -> bool:
+    return not gap.strip() or (is_generic(gap) and gap.strip().isalpha())
+
+
 def _is_generic(word: str, lang: str) -> bool:
     return any(map(is_generic, (word, *base_forms(name_key(word), lang))))
 
 
 def stated_kind(text: Text, span: Span) -> Kind | None:
-    return kind_beside(
-        text.text[max(span.start - 30, 0) : span.start],
-        text.text[span.end : span.end + 30],
-        text.lang,
-    )
+    """Asked of each side apart, and of as few words as will do, so that answers can be reused."""
+    before = " ".join(text.text[max(span.start - 30, 0) : span.start].split(" ")[-3:])
+    after = " ".join(text.text[span.end : span.end + 30].split(" ")[:2])
+    return _kind_beside("", after, text.lang) or _kind_beside(before, "", text.lang)
 
 
 def dateline(text: str, spans: Sequence[Span]) -> Span | None:

@@ -9,7 +9,7 @@ from geotk.gazetteer.containment import contains
 from geotk.gazetteer.generic_words import without_generic
 from geotk.gazetteer.lookup import Gazetteer
 from geotk.gazetteer.matching import candidates
-from geotk.gazetteer.place import Form, Kind, Place
+from geotk.gazetteer.place import TOWNS, Form, Kind, Place
 from geotk.places.mention import Mention, Text, without_overlaps
 from geotk.text.spans import Span
 from geotk.text.spelling import is_unspaced, name_key
@@ -19,7 +19,8 @@ _SEPARATOR = re.compile(r"[\s,،，]+")
 _CODE = re.compile(
     r"(?:,\s*|\s)((?:[A-Z]\.\s?[A-Z][a-z]?\.(?:[A-Z]\.)?|[A-Z]{2,4}\.?|[A-Z][a-z]{1,4}\.))(?!\w)"
 )
-_DIVISIONS = (Kind.COUNTRY, Kind.PROVINCE, Kind.COUNTY, Kind.CITY, Kind.DISTRICT)
+_BRACKET = re.compile(r" ?\(\w[^()]{1,30}\)")
+_DIVISIONS = (Kind.COUNTRY, Kind.PROVINCE, Kind.COUNTY, *TOWNS)
 
 
 class AddressParts:
@@ -29,7 +30,7 @@ class AddressParts:
         self._places = lru_cache(maxsize=20_000)(self._find_places)
 
     def of(self, text: Text, mentions: Sequence[Mention]) -> list[Mention]:
-        parts, codes = [], []
+        parts, added = [], []
         for mention in mentions:
             if mention.is_demonym:
                 parts.append(mention)
@@ -40,24 +41,26 @@ class AddressParts:
             else:
                 offset = mention.span.start
                 parts += [replace(mention, span=s.shifted(offset), english=None) for s in spans]
-            if span := self._province_code(text, parts[-1].span):
-                codes.append(Mention(span, mention.score, mention.via))
-        return without_overlaps(codes + parts) if codes else parts
+            town = parts[-1].span
+            if span := self._province_code(text, town) or self._with_bracket(text, town):
+                added.append(Mention(span, mention.score, mention.via))
+        return without_overlaps(added + parts) if added else parts
 
     def _find_places(self, name: str, lang: str) -> list[Place]:
         return [c.place for c in candidates(self._gazetteer, name, lang) if c.likeness == 1]
 
-    def _find_split(self, name: str, lang: str) -> list[Span]:
-        """A name that is not listed, as listed names that lie one in the other."""
+    def _find_split(self, name: str, lang: str, follows_area: bool = False) -> list[Span]:
+        """A name that is not listed, as names that lie one in the other."""
         whole = [Span(0, len(name))]
         cuts = _cuts(name) if len(name) <= _MAX_RUN_CHARS else []
-        if not cuts or self._places(name, lang):
+        if not cuts or self._gazetteer.named(name_key(name), lang) or self._places(name, lang):
             return whole
         for end, start in reversed(cuts):
             if heads := self._places(name[:end], lang):
-                rest = [span.shifted(start) for span in self._split(name[start:], lang)]
+                is_run = is_unspaced(name)
+                rest = [span.shifted(start) for span in self._split(name[start:], lang, is_run)]
                 nexts = self._places(rest[0].of(name), lang)
-                if _opens_address(name[:end]) or _are_nested(heads, nexts):
+                if follows_area or _opens_address(name[:end]) or _are_nested(heads, nexts):
                     return [Span(0, end), *rest]
         return whole
 
@@ -67,13 +70,21 @@ class AddressParts:
             return None
         provinces = [
             named.place
-            for named in self._gazetteer.named(name_key(found[1]))
+            for named in self._gazetteer.named(name_key(found[1]), text.lang)
             if named.form is Form.CODE and named.place.kind is Kind.PROVINCE
         ]
         if not provinces or not _are_nested(provinces, self._places(town.of(text.text), text.lang)):
             return None
         ends_sentence = re.fullmatch(r"[A-Z]{2}\.", found[1]) is not None
         return Span(found.start(1), found.end(1) - ends_sentence)
+
+    def _with_bracket(self, text: Text, town: Span) -> Span | None:
+        """The whole of a name such as Frankfurt (Oder)."""
+        if not (found := _BRACKET.match(text.text, town.end)):
+            return None
+        whole = Span(town.start, found.end())
+        listed = self._gazetteer.named(name_key(whole.of(text.text)), text.lang)
+        return whole if any(named.form is Form.MAIN for named in listed) else None
 
 
 def _cuts(name: str) -> list[tuple[int, int]]:

@@ -118,6 +118,8 @@ def _stretches(names: Sequence[Name], ties: Sequence[Neighbours]) -> Iterator[tu
 
 def _grouped(names: list[Name], kinds: list[Kind | None], ties: list[Neighbours]) -> Passage:
     """One sense in a discourse: a bare Portland is the Portland that the text first placed."""
+    if len(names) == 1:
+        return Passage(names, [], [0]) if names[0].namesakes.places else Passage([], [], [None])
     outers = {
         inner: names[outer].key
         for inner, outer, tie in ties

@@ -20,7 +20,9 @@ from geotk.places.resolve.within import add_within
 from geotk.text.spans import Span
 
 _UNLISTED = Resolution()
-_BATCH_NAME_PAIRS = 1_500  # Enough to hide NumPy's cost per call, and still in the CPU's cache.
+# A doubtful answer says so in its confidence, so it is withheld only when clearly the less likely.
+_ABSTAINING_ODDS = 1.5
+_BATCH_NAME_PAIRS = 500  # Enough to hide NumPy's cost per call, and still in the CPU's cache.
 
 
 class Resolver:
@@ -79,7 +81,7 @@ def _judge_together(passages: Sequence[Passage]) -> Iterator[Resolution]:
     unlisted = 1 - np.add.reduceat(beliefs, starts)
     shares = beliefs.tolist()
     names = (name for passage in passages for name in passage.names)
-    columns = (starts, best - starts, near, near > unlisted)
+    columns = (starts, best - starts, near, _ABSTAINING_ODDS * near > unlisted)
     for name, start, choice, probability, is_listed in zip(
         names, *(column.tolist() for column in columns), strict=True
     ):

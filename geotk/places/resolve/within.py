@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from geotk.gazetteer.containment import contains
 from geotk.gazetteer.lookup import Gazetteer
-from geotk.gazetteer.place import Kind, Place
+from geotk.gazetteer.place import TOWNS, Kind, Place
 from geotk.places.resolve.neighbours import Tie
 from geotk.places.resolve.resolution import Parse
 
 _AREAS = (Kind.COUNTRY, Kind.PROVINCE, Kind.COUNTY, Kind.REGION, Kind.ISLAND)
-_TOWNS = (Kind.CITY, Kind.DISTRICT)
 _CITY_POPULATION = 200_000  # After a bare comma, a smaller town is likelier the next in a list.
 _REACH = 8  # How many mentions on each side of a place are its surroundings.
 _AGREEING = 2 / 3
@@ -43,7 +43,7 @@ def _stated(parse: Parse, outers: Mapping[int, tuple[int, Tie]], index: int) -> 
         index, tie = outers[index]
         if place := parse.resolutions[index].place:
             is_large = tie is Tie.STATED or place.population >= _CITY_POPULATION
-            if place.kind in _AREAS or (place.kind in _TOWNS and is_large):
+            if place.kind in _AREAS or (place.kind in TOWNS and is_large):
                 return place
     return None
 
@@ -59,8 +59,8 @@ def _implied(gazetteer: Gazetteer, parse: Parse, index: int) -> Place | None:
     in_sentence = [
         place for other, place in located.items() if _share_sentence(parse, index, other)
     ]
-    around = _shared_area(gazetteer, list(dict.fromkeys(located.values())))
-    own = _shared_area(gazetteer, list(dict.fromkeys(in_sentence)))
+    around = _shared_area(gazetteer, tuple(dict.fromkeys(located.values())))
+    own = _shared_area(gazetteer, tuple(dict.fromkeys(in_sentence)))
     return around if own is None or (around and contains(own, around)) else own
 
 
@@ -69,7 +69,8 @@ def _share_sentence(parse: Parse, one: int, other: int) -> bool:
     return not _SENTENCE_END.search(parse.text.text[first.end : last.start])
 
 
-def _shared_area(gazetteer: Gazetteer, places: list[Place]) -> Place | None:
+@lru_cache(maxsize=1_000)
+def _shared_area(gazetteer: Gazetteer, places: tuple[Place, ...]) -> Place | None:
     """The smallest area that is named or holds two of the places, and that most agree with."""
     parents = Counter(parent for place in places for parent in gazetteer.parents(place))
     areas = [place for place in places if place.kind in _AREAS]
