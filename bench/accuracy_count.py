@@ -55,7 +55,9 @@ def report(name: str, predicted: list[dict], levels: list[str]) -> None:
     for level in levels:
         others = [resampled(users, level, seed) for seed in range(RESAMPLINGS)]
         for label, groups in (("held out", [users]), ("resampled", others)):
-            guessed, counted, *held = map(mean, zip(*(scored(g, level) for g in groups), strict=True))
+            guessed, counted, *held = map(
+                mean, zip(*(scored(g, level) for g in groups), strict=True)
+            )
             size = f"{mean(map(len, groups)):,.0f}"
             row(label, level, size, guessed, counted, counted / guessed, *map(float, held))
 
@@ -73,7 +75,9 @@ def geotext(data: Path) -> None:
 
 def world(data: Path) -> None:
     users = f"geotk home-city {data}/users/world_stream_2020.jsonl.gz | geotk holdout --min-posts 1"
-    report("World", held_out(f"{users} --part train", f"{users} --part test"), ["country", "region"])
+    report(
+        "World", held_out(f"{users} --part train", f"{users} --part test"), ["country", "region"]
+    )
 
 
 def profiles(data: Path) -> None:

@@ -52,7 +52,11 @@ def cases(data: Path) -> None:
 
     def is_right(case: dict) -> bool:
         place, expected = case["place"], case["expect"]["place"]
-        return km(place, expected) <= expected["within_km"] if place and expected else place == expected
+        return (
+            km(place, expected) <= expected["within_km"]
+            if place and expected
+            else place == expected
+        )
 
     header("Hard cases", "Right", "Of")
     for name, command in GEOCODERS.items():

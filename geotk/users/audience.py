@@ -108,7 +108,8 @@ class Audience:
         variance = np.append(variance[listed], np.delete(variance, listed).sum())
         # Rounding the running total keeps the sum whole.
         users = np.diff(counts.mean(axis=0).cumsum().round(2), prepend=0).round(2)
-        *found, rest = map(self._estimate, users.tolist(), variance + counts.var(axis=0))
+        variance += counts.var(axis=0)
+        *found, rest = map(self._estimate, users.tolist(), variance, strict=True)
         return list(zip([self._areas[at].area for at in listed], found, strict=True)), rest
 
     def _sample(self) -> Likelihoods:

@@ -10,11 +10,16 @@ from geotk.gazetteer.distance import distance_km
 
 def holds(wanted, case, places):
     start = case["text"].index(wanted["text"])
-    spans = [(at, at + len(wanted["text"])) for at in range(start, len(case["text"])) if case["text"].startswith(wanted["text"], at)]
+    spans = [
+        (at, at + len(wanted["text"]))
+        for at in range(start, len(case["text"]))
+        if case["text"].startswith(wanted["text"], at)
+    ]
     located = [
         place
         for place in places
-        if place["lat"] is not None and any(place["start"] < end and at < place["end"] for at, end in spans)
+        if place["lat"] is not None
+        and any(place["start"] < end and at < place["end"] for at, end in spans)
     ]
     km = [distance_km(p["lat"], p["lon"], wanted["lat"], wanted["lon"]) for p in located]
     return min(km) <= wanted["within_km"] if km else wanted.get("or_null", False)
@@ -44,5 +49,7 @@ KNOWN_FAILURES = {}
 @pytest.mark.parametrize("file", ["cases", "hard-cases"])
 def test_each_kind_of_fault_stays_fixed(failures, file):
     kinds = {kind: texts for (name, kind), texts in failures.items() if name == file}
-    worse = {kind: texts for kind, texts in kinds.items() if len(texts) > KNOWN_FAILURES.get(kind, 0)}
+    worse = {
+        kind: texts for kind, texts in kinds.items() if len(texts) > KNOWN_FAILURES.get(kind, 0)
+    }
     assert len(kinds) > 10 and not worse

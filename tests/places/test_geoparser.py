@@ -38,7 +38,18 @@ def test_nominatim_is_asked_in_english_and_in_the_country_that_the_text_names():
 def test_a_fuller_gazetteer_resolves_villages_and_leaves_famous_places_alone():
     names = ["Paris", "London", "China", "Texas", "Geneva", "Toledo"] * 20
     rows = [
-        [str(90_000_000 + n), name, name, "", f"{12 + n / 500}", "15.2", "P", "PPL", "TD", *[""] * 10]
+        [
+            str(90_000_000 + n),
+            name,
+            name,
+            "",
+            f"{12 + n / 500}",
+            "15.2",
+            "P",
+            "PPL",
+            "TD",
+            *[""] * 10,
+        ]
         for n, name in enumerate(names)
     ]
     Path("TD.txt").write_text("".join("\t".join(row) + "\n" for row in rows))

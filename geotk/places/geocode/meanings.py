@@ -64,7 +64,7 @@ class Meanings:
             if holding := [code for code in codes if code in areas]:
                 own = area_code(place)
                 return min([areas[code] + _SAME_PLACE_COST * (code == own) for code in holding])
-        for outer, cost in self._by_country.get(place.country) or self._by_country.get(None, ()):
+        for outer, cost in self._by_country.get(place.country) or self._by_country.get(None, []):
             if outer.radius_km > place.radius_km and outer.prominence > place.prominence - PEERS:
                 if extra := _nearness(outer, place):
                     return cost + extra

@@ -10,8 +10,8 @@ import regex
 from geotk.gazetteer.generic_words import is_generic, kind_of_word, without_generic
 from geotk.gazetteer.place import Kind
 from geotk.places.geocode.everyday_words import surprise
+from geotk.text.addresses import EMAIL, HANDLE, URL
 from geotk.text.spelling import is_unspaced, name_key, script_of
-from geotk.text.words import EMAIL, HANDLE, URL
 
 # What tables hold for a missing value. Without the case, Nan would be a province of Thailand.
 _MISSING = re.compile(r"(?i:#?n[./]?a\.?|n[./]d\.?|tb[acd]|unk)|nan|NaN|NAN")
@@ -73,7 +73,8 @@ def split_words(part: str) -> list[Word]:
 
 
 def _spaced_words(part: str, start: int, end: int) -> list[Word]:
-    words = [Word(*found.span(), *_facts(found[0])) for found in _WORD.finditer(part, start, end)]
+    found = _WORD.finditer(part, start, end)
+    words = [Word(match.start(), match.end(), *_facts(match[0])) for match in found]
     return [word for word in words if word.key]
 
 

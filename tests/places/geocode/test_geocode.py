@@ -54,7 +54,11 @@ def test_a_code_or_a_generic_word_chooses_among_namesakes(geocoder):
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [("Philadelpia", "Philadelphia"), ("Cincinatti OH", "Cincinnati"), ("Eldroet, Kenya", "Eldoret")],
+    [
+        ("Philadelpia", "Philadelphia"),
+        ("Cincinatti OH", "Cincinnati"),
+        ("Eldroet, Kenya", "Eldoret"),
+    ],
 )
 def test_a_misspelling_is_mended_and_marked(geocoder, text, name):
     assert (geocoder(text).name, geocoder(text).match) == (name, "misspelt")

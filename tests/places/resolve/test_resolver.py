@@ -150,7 +150,12 @@ def test_each_choice_is_explained(resolve):
 
 @pytest.mark.parametrize(
     ("corpus", "floor", "most_sure_wrong"),
-    [("en-lgl", 0.8, 0.05), ("en-idrisi", 0.8, 0.05), ("id-inageoparser", 0.6, 0.1), ("ru-nerel", 0.9, 0.02)],
+    [
+        ("en-lgl", 0.8, 0.05),
+        ("en-idrisi", 0.8, 0.05),
+        ("id-inageoparser", 0.6, 0.1),
+        ("ru-nerel", 0.9, 0.02),
+    ],
 )
 def test_accuracy_on_the_gold_spans(shared, resolver, corpus, floor, most_sure_wrong):
     path = shared / f"places/geocoded/{corpus}.jsonl.gz"
@@ -158,7 +163,9 @@ def test_accuracy_on_the_gold_spans(shared, resolver, corpus, floor, most_sure_w
     texts = [
         (
             Text(record["text"], record["lang"]),
-            without_overlaps([Mention(Span(g["start"], g["end"]), 1, Via.DIRECT) for g in record["gold"]]),
+            without_overlaps(
+                [Mention(Span(g["start"], g["end"]), 1, Via.DIRECT) for g in record["gold"]]
+            ),
         )
         for record in records
     ]
