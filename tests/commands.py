@@ -33,6 +33,13 @@ def parse(text):
 
 
 @dataclass
+def is_readable(file):
+    """Waits for it. select() cannot, once this process has mapped a thousand files."""
+    poll = select.poll()
+    poll.register(file, select.POLLIN)
+    return bool(poll.poll(120_000))
+
+
 class Finished:
     status: int
     out: str
@@ -109,10 +116,7 @@ class Terminal:
         """What is shown up to a text, or to the end."""
         shown = b""
         with suppress(OSError):
-            while (
-                not (until and until.encode() in shown)
-                and select.select([self._leader], [], [], 120)[0]
-            ):
+            while not (until and until.encode() in shown) and is_readable(self._leader):
                 shown += os.read(self._leader, 2**16)
         return shown.decode()
 

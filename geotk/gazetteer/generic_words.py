@@ -24,7 +24,7 @@ _WORDS = {
     Kind.COUNTY: (
         "county counties co parish district borough municipality condado distrito município "
         "landkreis kreis gemeente kommune kommun kabupaten kecamatan kab kec raion r-n dist "
-        "locality subdistrict woreda payam lga р-н ilçesi ilçesinde rayon "
+        "locality subdistrict kelurahan woreda payam lga р-н ilçesi ilçesinde rayon "
         "район округ قضاء مديرية شهرستان 县 郡 区 군 구 อำเภอ อ. เขต ज़िला जिला"
     ),
     Kind.CITY: (
@@ -57,8 +57,8 @@ _PARTS = (
     "north south east west northern southern eastern western central northeast northwest "
     "southeast southwest northeastern northwestern southeastern southwestern upper lower greater "
     "upstate mainland the norte sur sul este oeste nord sud noord zuid oost utara selatan timur "
-    "barat kuzey güney doğu batı северный южный восточный западный شمال جنوب شرق غرب وسط "
-    "北部 南部 东部 西部 中部 북부 남부 동부 서부"
+    "barat tengah pusat tenggara kuzey güney doğu batı северный южный восточный западный "
+    "شمال جنوب شرق غرب وسط 北部 南部 东部 西部 中部 북부 남부 동부 서부"
 )
 _LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du", "des", "van", "von"})
 _AFTER_FULL_STOP = re.compile(r"(?<=\w\.)(?=\w{3})")  # As in г.Тверь.

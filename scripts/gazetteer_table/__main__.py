@@ -95,12 +95,14 @@ def build(folder: Path) -> Built:
         naming.add_zawgyi(entry)
     endings = declension.learn(entries, cached(declension.paradigms))
 
-    provinces = [area for area in areas.values() if area.place.kind is Kind.PROVINCE]
+    outlined = [area for area in areas.values() if area.place.kind is not Kind.COUNTY]
     faults = chain(
         unknown_ids,
         checks.strays(misfiled, towns),
         checks.provinces_among_their_towns(areas, towns),
-        checks.inside_their_countries(provinces + listed, borders, towns),
+        checks.inside_their_countries(
+            outlined + listed, borders, towns
+        ),
         checks.names_agree(areas, code_table),
         checks.complete(entries, towns),
     )

@@ -38,8 +38,8 @@ def countries(outlines: list[Shape], cldr: dict[str, list[Name]]) -> dict[str, E
     all_facts, found = sources.country_facts(), {}
     for code, row in sources.geonamescache("countries").items():
         facts, outline = all_facts.get(code, {}), shapes.get(code)
-        label = outline and (outline.fields["label_y"], outline.fields["label_x"])
-        lat, lon = map(float, facts.get("latlng") or label or (NOWHERE, NOWHERE))
+        middle = outline and extent_of_shape(outline.geometry)[:2]
+        lat, lon = map(float, middle or facts.get("latlng") or (NOWHERE, NOWHERE))
         entry = found[code] = new_entry(
             row["geonameid"],
             row["name"].strip().removeprefix("The "),

@@ -3,14 +3,13 @@
 import json
 import os
 import re
-import select
 import shutil
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from commands import BIN, EXAMPLES, jsonl, parse, sh, start, starting_with
+from commands import BIN, EXAMPLES, is_readable, jsonl, parse, sh, start, starting_with
 
 CITY = {
     "id": "1",
@@ -109,7 +108,7 @@ def test_a_slow_producer_is_answered_without_waiting_for_more(geotk, command):
                 jsonl([PER_RECORD.get(command, POST) | {"id": number}]).encode() + b" "
             )
             process.stdin.flush()
-            assert select.select([process.stdout], [], [], 120)[0]
+            assert is_readable(process.stdout)
             assert json.loads(process.stdout.readline())["id"] == number
 
 

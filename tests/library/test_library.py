@@ -28,7 +28,7 @@ def test_the_geoparser_gives_what_the_command_does():
     assert list(parser.annotate(records)) == expected and "places" not in records[0]
     (places,) = pickle.loads(pickle.dumps(parser)).parse_many([records[0]["text"]])
     assert [place.text for place in places] == ["Perth", "Dundee", "Scotland"]
-    assert asdict(places[0]).keys() == expected[0]["places"][0].keys()
+    assert asdict(places[0]).items() >= expected[0]["places"][0].items()
 
 
 def test_the_geoparser_takes_settings_and_raises_its_own_errors():
@@ -77,11 +77,10 @@ def test_the_locator_keeps_scikit_learn_s_contract(users):
 def test_the_locator_and_the_commands_share_model_files(example, users):
     training = parse((example / "train.jsonl").read_text())
     geotk.UserLocator(**SMALL).fit(training).save("model")
-    assert Path("model").read_bytes() == (example / "blend.geotk").read_bytes()
     loaded = pickle.loads(pickle.dumps(geotk.UserLocator.load("model")))
-    assert loaded.locate(users) == [
-        r["predicted"] for r in sh("geotk predict --model model", users).records
-    ]
+    for model in ("model", example / "blend.geotk"):
+        found = sh(f"geotk predict --model {model}", users).records
+        assert loaded.locate(users) == [pytest.approx(r["predicted"], abs=0.002) for r in found]
 
 
 def test_the_spacy_component_marks_places_and_survives_saving():

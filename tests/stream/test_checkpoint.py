@@ -50,14 +50,14 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes_to_the_same_bytes(big
 def test_a_resume_that_is_refused_keeps_the_saved_work(big):
     sh(f"cp {big} in.jsonl")
     interrupt("geotk split-lang in.jsonl -o out.jsonl")
-    saved = {path: path.read_bytes() for path in Path().glob(".*")}
+    saved = {path: path.read_bytes() for path in Path().glob(".out.*")}
     again = "-o out.jsonl --resume"
     assert "settings have" in sh(f"geotk split-lang in.jsonl {again} --only es", status=1).err
     assert "not a pipe" in sh(f"geotk split-lang {again}", status=2).err
     assert "per-record" in sh(f"geotk home-city in.jsonl {again}", status=2).err
     sh("echo >> in.jsonl")
     assert "input has changed" in sh(f"geotk split-lang in.jsonl {again}", status=1).err
-    assert {path: path.read_bytes() for path in Path().glob(".*")} == saved
+    assert {path: path.read_bytes() for path in Path().glob(".out.*")} == saved
     assert not Path("out.jsonl").exists()
 
 

@@ -10,7 +10,7 @@ from geotk.stream.settings import Load, Output, Remark, StreamOptions
 
 
 def test_remarks_count_a_whole_run_though_it_was_resumed(caplog):
-    Path("in.jsonl").write_text(jsonl({"text": "ab"[n % 2] * 50, "id": n} for n in range(100)))
+    Path("in.jsonl").write_text(jsonl({"text": "ab"[n % 2] * 9000, "id": n} for n in range(100)))
     remarks = [
         Remark(lambda record: record["text"][0], lambda counts: f"seen: {sorted(counts.items())}"),
         Remark(lambda record: ["first"] * (record["id"] == 0)),
@@ -24,7 +24,7 @@ def test_remarks_count_a_whole_run_though_it_was_resumed(caplog):
 
         options = StreamOptions(output=Path("out.jsonl"), resume=True)
         with Run("test", [Path("in.jsonl")], options, Output(), remarks) as running:
-            running.filter(text_of, annotate, Load(500, spreads=False))
+            running.filter(text_of, annotate, Load(50_000, spreads=False))
 
     with pytest.raises(KeyboardInterrupt):
         run(last=60)

@@ -1,10 +1,9 @@
 import gzip
 import json
-import select
 from pathlib import Path
 
 import pytest
-from commands import jsonl, sh, start
+from commands import is_readable, jsonl, sh, start
 from xopen import xopen
 
 POSTS = [
@@ -86,7 +85,7 @@ def test_a_slow_producer_is_answered_in_any_format(format, first, then):
         for sent, text in ((first, "one"), (then, "two")):
             process.stdin.write(sent.encode())
             process.stdin.flush()
-            assert select.select([process.stdout], [], [], 60)[0]
+            assert is_readable(process.stdout)
             assert json.loads(process.stdout.readline())["text"] == text
 
 
