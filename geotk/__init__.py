@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from geotk.library.locator import UserLocator
 
 __all__ = ["GeocodedPlace", "Geocoder", "Geoparser", "GeotkError", "Toponym", "UserLocator"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, since every start of the command comes through here.
 _MODULES = {
