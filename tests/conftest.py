@@ -14,6 +14,8 @@ from geotk.places.geoparser import Geoparser
 from geotk.places.settings import GeoparseSettings
 
 NOWHERE = "http://127.0.0.1:9/"
+# For the stock packages, whose hub client overflows on the timeouts that some machines set.
+os.environ["HF_HUB_ETAG_TIMEOUT"] = "86400"
 
 
 def _home_with(models, folder):

@@ -40,6 +40,8 @@ _TOKENIZER_FILES = (
     "spiece.model",
 )
 _PROBE_TIMEOUT_S = 8
+# People set this very high to mean "wait for ever", which overflows the client's socket call.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
 
 
 @contextmanager
@@ -81,7 +83,9 @@ def _metadata(repository: str, name: str, revision: str) -> HfFileMetadata | Non
     """None only where the hub says that there is no such file: 429 and 5xx are waited out."""
     try:
         url = hf_hub_url(repository, name, revision=revision)
-        return get_hf_file_metadata(url, retry_on_errors=True)
+        return get_hf_file_metadata(
+            url, timeout=constants.HF_HUB_ETAG_TIMEOUT, retry_on_errors=True
+        )
     except HfHubHTTPError as error:
         if error.response.status_code == 404:
             return None

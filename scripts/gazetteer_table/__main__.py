@@ -100,9 +100,7 @@ def build(folder: Path) -> Built:
         unknown_ids,
         checks.strays(misfiled, towns),
         checks.provinces_among_their_towns(areas, towns),
-        checks.inside_their_countries(
-            outlined + listed, borders, towns
-        ),
+        checks.inside_their_countries(outlined + listed, borders, towns),
         checks.names_agree(areas, code_table),
         checks.complete(entries, towns),
     )

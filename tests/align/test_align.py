@@ -158,6 +158,7 @@ def test_fast_align_learns_from_parallel_text_and_is_saved():
         sh(f"{command} --parallel parallel.txt --save-model m.align", pair).out
         == "0-1 1-0 2-3 3-2\n"
     )
-    assert sh(f"{command} --model m.align", pair).out == "0-1 1-0 2-3 3-2\n"
+    for model in ("m.align", Path(__file__).parents[1] / "stored/fast-align-1.align"):
+        assert sh(f"{command} --model {model}", pair).out == "0-1 1-0 2-3 3-2\n"
     assert sh(command, pair).out == "0-0 1-1 2-2 3-3\n"
     assert "damaged" in sh(f"{command} --model parallel.txt", pair, status=1).err

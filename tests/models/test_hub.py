@@ -52,6 +52,11 @@ def test_a_renamed_model_is_followed_and_every_file_is_from_one_commit(hub):
     assert revisions(hub)[:2] == ["main", "main"] and set(revisions(hub)[2:]) == {COMMIT}
 
 
+def test_a_timeout_of_years_does_not_overflow(hub):
+    pull(hub, "new/name", HF_HUB_ETAG_TIMEOUT="1500000000")
+    assert "new--name" in sh("geotk models list").out
+
+
 def test_throttling_and_faults_say_nothing_about_a_file(hub):
     hub.troubles = {"vocab.json": 429, "vocab.txt": 503}
     pull(hub, "new/name")
