@@ -58,5 +58,8 @@ def main(sections: dict[str, Callable[[Path], None]]) -> None:
     data, *chosen = sys.argv[1:]
     if not Path(data).is_dir():
         sys.exit(f"{data} is not there; name the folder of corpora with SHARED=...")
-    for name in chosen or sections:
-        sections[name](Path(data).resolve())
+    for wanted in chosen or sections:
+        if not (names := [name for name in sections if wanted in (name, name.partition(".")[0])]):
+            sys.exit(f"{wanted} is none of {', '.join(sections)}")
+        for name in names:
+            sections[name](Path(data).resolve())

@@ -18,7 +18,6 @@ from timing import timed
 from geotk.gazetteer.lookup import load_gazetteer
 from geotk.library import catalogue
 from geotk.library.environment import this_host
-from geotk.models import store
 
 sys.path.append(str(BENCH.parent / "tests"))
 from argos_package import build_package, t5_small
@@ -207,8 +206,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         Path("home").mkdir()
         for name in catalogue.BASIC:
-            catalogue.pull(name)
-            Path("home", name).symlink_to(store.home() / name)
+            catalogue.pull(this_host(), name)
+            Path("home", name).symlink_to(this_host().home / name)
         # Stock Argos makes its folders as it is imported.
         ENVIRONMENT |= dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), scratch)
         ENVIRONMENT |= {"GEOTK_HOME": f"{scratch}/home", "GEOTK_CACHE": "0", "GEOTK_OFFLINE": "1"}

@@ -1,8 +1,8 @@
-"""Resolution on the geocoded development corpora: python bench/accuracy_resolution.py DATA"""
+"""Resolution on the geocoded corpora."""
 
 from pathlib import Path
 
-from running import header, main, read, row, run
+from running import header, read, row, run
 
 from geotk.evaluate.places import error_km, matches, toponyms
 from geotk.gazetteer.distance import NEAR_KM
@@ -13,6 +13,7 @@ CORPORA = {"en-lgl": "--demonyms", "en-geowebnews": "--demonyms"} | dict.fromkey
 )
 CORPORA |= dict.fromkeys(("de-newseye", "de-sonar", "fr-newseye", "fi-newseye", "sv-newseye"), "")
 MEASURES = {
+    "F1": "f1",
     "Places": "n_located",
     "Acc@161": "acc_161",
     "With `within`": "acc_161_within",
@@ -47,7 +48,3 @@ def resolution(data: Path) -> None:
         flags = [flag for record in records for flag in listed_and_right(record)]
         listed, right = map(sum, zip(*flags, strict=True))
         row(name, *(line[key] for key in MEASURES.values()), listed / len(flags), right / listed)
-
-
-if __name__ == "__main__":
-    main({"resolution": resolution})

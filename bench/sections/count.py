@@ -1,4 +1,4 @@
-"""`count` on predictions beside counting top guesses: python bench/accuracy_count.py SHARED"""
+"""`count` on predictions, beside counting top guesses."""
 
 import random
 import tempfile
@@ -7,7 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 from statistics import mean
 
-from running import header, main, read, row, run
+from running import header, read, row, run
 
 LEVELS = {"country": ("country",), "region": ("country", "region"), "city": ("id",)}
 RESAMPLINGS = 5
@@ -86,7 +86,3 @@ def profiles(data: Path) -> None:
         for p in read(data / "users/profile-locations.jsonl.gz")[::4]
     ]
     report("Profiles, no model", run("geotk predict", users), ["country"])
-
-
-if __name__ == "__main__":
-    main({"geotext": geotext, "world": world, "profiles": profiles})

@@ -1,17 +1,14 @@
-"""Language identification on posts, on short texts, and on Han characters alone.
-
-Usage: python bench/accuracy_language.py DATA [SECTION...]
-"""
+"""Language identification on posts, on short texts, and on Han characters alone."""
 
 import re
 from pathlib import Path
 from statistics import mean
 
-from accuracy import PAPER_LANGUAGES
-from running import header, main, read, row, run
+from running import header, read, row, run
 
 from geotk.text.language_codes import UNDETERMINED, language_code
 
+PAPER_LANGUAGES = {"ar", "en", "es", "fr", "id", "it", "ko", "ms", "nl", "pt", "ru", "th", "tr"}
 UNSPACED = {"zh", "ja", "th", "km", "my"}
 
 
@@ -54,7 +51,3 @@ def han(data: Path) -> None:
         (path,) = data.glob(f"places/spans/{name}*")
         text = "\n".join(record["text"] for record in read(path))
         row(name, share_right([(name[:2], han) for han in re.findall("[一-鿿]{4,}", text)]))
-
-
-if __name__ == "__main__":
-    main({"posts": posts, "short_texts": short_texts, "han": han})

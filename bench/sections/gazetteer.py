@@ -1,12 +1,9 @@
-"""The gazetteer alone, with no recogniser.
-
-python bench/accuracy_gazetteer.py ../shared/data [SECTION...]
-"""
+"""The gazetteer alone, with no recogniser."""
 
 from collections import Counter
 from pathlib import Path
 
-from running import header, main, read, row
+from running import header, read, row
 
 from geotk.gazetteer.distance import NEAR_KM, distance_km
 from geotk.gazetteer.lookup import load_embedded
@@ -51,7 +48,3 @@ def names(data: Path) -> None:
         if spans := counts["spans"]:
             shares = (counts["some"] / spans, counts["first"] / spans)
             row(path.name.partition(".")[0], spans, *shares, counts["sound"], counts["right"])
-
-
-if __name__ == "__main__":
-    main({"codes": codes, "names": names})

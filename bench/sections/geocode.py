@@ -1,4 +1,4 @@
-"""`geocode` beside carmen: CARMEN_PYTHON=env/bin/python python bench/accuracy_geocode.py SHARED
+"""`geocode` beside carmen.
 
 CARMEN_PYTHON is the interpreter of an environment with carmen in it; without it, geotk runs alone.
 """
@@ -12,7 +12,7 @@ from contextlib import chdir
 from pathlib import Path
 from statistics import mean
 
-from running import BENCH, header, main, read, row, run
+from running import BENCH, header, read, row, run
 from timing import timed
 
 from geotk.gazetteer.distance import NEAR_KM, distance_km
@@ -103,7 +103,3 @@ def speed(data: Path) -> None:
                 seconds, peak_mb = (timing := timed(f"{command} < input")).seconds, timing.peak_mb
                 rate = f"{len(texts) / seconds:,.0f}"
                 row(label, f"{len(texts):,}", name, f"{seconds:.2f}", rate, f"{peak_mb:,.0f}")
-
-
-if __name__ == "__main__":
-    main({"profiles": profiles, "cases": cases, "towns": towns, "speed": speed})

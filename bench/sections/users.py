@@ -1,19 +1,11 @@
-"""Accuracy of `train` and `predict`.
+"""`train` and `predict`."""
 
-python bench/accuracy_users.py CORPORA [geotext] [untrained] [carmen]
-
-`carmen` needs that package, which is no dependency of geotk: `uv run --with carmen`.
-"""
-
-import importlib
-import importlib.machinery
 import tempfile
 from contextlib import chdir
 from pathlib import Path
 from statistics import mean
-from types import SimpleNamespace
 
-from running import header, main, read, row, run
+from running import header, read, row, run
 
 
 def geotext(data: Path) -> None:
@@ -67,18 +59,34 @@ def untrained(data: Path) -> None:
         )
 
 
-def carmen(data: Path) -> None:
-    # carmen 2.0 loads its resolvers by a call that Python 3.12 removed.
-    loader = SimpleNamespace(load_module=importlib.import_module)
-    importlib.machinery.FileFinder.find_module = lambda *_: loader
-    resolver = importlib.import_module("carmen").get_resolver()
-    resolver.load_locations()
-    profiles = read(data / "users/profile-locations.jsonl.gz")
-    found = [(resolver.resolve_tweet({"user": user}), user["country"]) for user in profiles]
-    right = [answer[1].countrycode == country for answer, country in found if answer]
-    header("Users", "Answered", "Right country")
-    row("profile-locations, by carmen", len(right) / len(found), mean(right))
-
-
-if __name__ == "__main__":
-    main({"geotext": geotext, "untrained": untrained, "carmen": carmen})
+def world(data: Path) -> None:
+    methods = ("majority", "nb", "blend")
+    header(
+        "Language",
+        "Test users",
+        *(f"{score}: {' / '.join(methods)}" for score in ("Acc@161", "Weighted F1", "Macro F1")),
+    )
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        run(f"geotk split-lang {data}/users/world_stream_2020.jsonl.gz | geotk home-city -o users")
+        scores = {}
+        for method in methods:
+            run("geotk holdout --min-posts 1 --part train users -o train")
+            run(f"geotk train --method {method} --model m train")
+            run("geotk holdout --min-posts 1 --part test users -o test")
+            run("geotk predict --model m test -o predicted")
+            for line in run(
+                "geotk evaluate --model m --by lang predicted; geotk evaluate --model m predicted"
+            ):
+                scores[method, line["group"], line["averaging"]] = line
+        langs = [user["lang"] for user in run("cat users")]
+        for lang in (
+            *sorted({g for g in set(langs) if langs.count(g) >= 300}, key=langs.count)[::-1],
+            "all",
+        ):
+            cells = (
+                " / ".join(f"{scores[method, lang, averaging][score]:.3f}" for method in methods)
+                for averaging, score in (("micro", "acc_161"), ("weighted", "f1"), ("macro", "f1"))
+            )
+            row(lang, scores["blend", lang, "micro"]["n"], *cells)
+        error = scores["blend", "all", "micro"]["calibration_error"]
+        print(f"\nBlend's calibration error: {error:.3f}")
