@@ -32,7 +32,6 @@ def parse(text):
     return [json.loads(line) for line in text.split("\n") if line]
 
 
-@dataclass
 def is_readable(file):
     """Waits for it. select() cannot, once this process has mapped a thousand files."""
     poll = select.poll()
@@ -40,6 +39,7 @@ def is_readable(file):
     return bool(poll.poll(120_000))
 
 
+@dataclass
 class Finished:
     status: int
     out: str

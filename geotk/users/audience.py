@@ -1,9 +1,9 @@
 """How many of a group of users live in each area, from each user's chances.
 
-A model's probabilities assume its own mix of places. The group's mix is unknown, so it is drawn
-from its posterior by Gibbs sampling, under a Dirichlet prior around the model's mix whose strength
-is inferred too. A group like the training users keeps the sum of its probabilities; an unlike one
-tends to the mix that Saerens, Latinne and Decaestecker's EM would find.
+A model's probabilities assume its own mix of places. Saerens, Latinne and Decaestecker's EM finds
+the group's own, but run to its end it also magnifies every small bias of the model. So each area
+moves only as far as its sum of probabilities differs from the model's mix by more than chance and
+such a bias explain, and a group like the training users keeps its sums.
 """
 
 from collections.abc import Sequence
@@ -20,9 +20,9 @@ from geotk.users.chances import Chance
 type Floats = NDArray[np.float64]
 type Indices = NDArray[np.intp]
 
-_SAMPLED_USERS = 10_000  # The mix is inferred from so many; all users are then counted under it.
-_BURN_IN, _DRAWS, _THINNING = 100, 60, 5
-_STRENGTHS = np.logspace(-0.5, 4, 19)  # How many users the model's own mix may count for.
+_EM_STEPS = 30
+_MODEL_BIAS = 0.1  # By about this share, a model's sums miss its own mix on users like its own.
+_HALF_FREEDOM = 0.3  # An area with this surprise, a squared z-score, gets half the group's freedom.
 _LEAST_SHARE = 1e-9
 _LEAST_LISTED = 0.05
 _Z_95 = 1.96
@@ -41,11 +41,6 @@ class Likelihoods(NamedTuple):
     area: Indices
     ratio: Floats
     rest: Floats  # A ratio for each user, of all the areas that are not listed for them.
-
-    def of_users(self, kept: NDArray[np.bool_]) -> Likelihoods:
-        rows = kept[self.user]
-        numbers = np.cumsum(kept)[self.user[rows]] - 1
-        return Likelihoods(numbers, self.area[rows], self.ratio[rows], self.rest[kept])
 
 
 class Evidence(NamedTuple):
@@ -94,32 +89,39 @@ class Audience:
 
     def estimates(self) -> tuple[list[tuple[City, Estimate]], Estimate]:
         """The areas with the most users first, and then all the others as one."""
+        if not self._size:
+            return [], Estimate(0, 0, 0)
         prior = np.array([chance.prior for chance in self._areas])
         prior = np.append(prior, max(1 - prior.sum(), _LEAST_SHARE))
-        mixes = _likely_mixes(self._sample(), prior / prior.sum())
-        counts, variance = np.zeros_like(mixes), np.zeros(len(prior))
-        for batch in self._batches:
-            counts += [_expected(batch, mix) for mix in mixes]
-            variance += _variance(batch, mixes.mean(axis=0))
-        means = counts.mean(axis=0)
-        listed = [at for at in np.argsort(-means[:-1], kind="stable") if means[at] >= _LEAST_LISTED]
-        others = np.delete(counts, listed, axis=1).sum(axis=1)
-        counts = np.column_stack([counts[:, listed], others])
-        variance = np.append(variance[listed], np.delete(variance, listed).sum())
+        prior /= prior.sum()
+        summed, doubt = counts, variance = self._totals(prior)
+        freedom = _freedom(summed, doubt, prior, self._size)
+        for _ in range(_EM_STEPS):
+            mix = prior * (np.maximum(counts, _LEAST_SHARE) / (self._size * prior)) ** freedom
+            counts, variance = self._totals(mix / mix.sum())
+        # Users who write alike err together, which about doubles the variance. A correction may
+        # be wrong by its own size, and a bias grows with the users in doubt.
+        variance = 2 * variance + (counts - summed) ** 2 + (2 * _MODEL_BIAS * variance) ** 2
+        largest_first = np.argsort(-counts[:-1], kind="stable")
+        listed = [at for at in largest_first if counts[at] >= _LEAST_LISTED]
+        counts, variance = (
+            np.append(column[listed], np.delete(column, listed).sum())
+            for column in (counts, variance)
+        )
         # Rounding the running total keeps the sum whole.
-        users = np.diff(counts.mean(axis=0).cumsum().round(2), prepend=0).round(2)
-        variance += counts.var(axis=0)
+        users = np.diff(counts.cumsum().round(2), prepend=0).round(2)
         *found, rest = map(self._estimate, users.tolist(), variance, strict=True)
         return list(zip([self._areas[at].area for at in listed], found, strict=True)), rest
 
-    def _sample(self) -> Likelihoods:
-        share, rng = _SAMPLED_USERS / max(self._size, 1), np.random.default_rng(0)
-        parts, users = [], 0
-        for batch in self._batches:
-            part = batch.of_users(rng.random(len(batch.rest)) < share)
-            parts.append(part._replace(user=part.user + users))
-            users += len(part.rest)
-        return Likelihoods(*map(np.concatenate, zip(*parts, strict=True)))
+    def _totals(self, mix: Floats) -> tuple[Floats, Floats]:
+        """Under a mix, each area's expected number of users and its variance."""
+        counts, squares = np.zeros((2, len(mix)))
+        for users in self._batches:
+            listed, scales = _posteriors(users, mix)
+            for total, power in ((counts, 1), (squares, 2)):
+                total += np.bincount(users.area, listed**power, len(mix))
+                total += mix**power * _unlisted(users, scales**power, len(mix))
+        return counts, counts - squares
 
     def _estimate(self, users: float, variance: float) -> Estimate:
         """The interval is symmetric in the square root, as counts' errors nearly are."""
@@ -143,51 +145,12 @@ def _unlisted(users: Likelihoods, scales: Floats, areas: int) -> Floats:
     return np.maximum(scales.sum() - np.bincount(users.area, scales[users.user], areas), 0)
 
 
-def _expected(users: Likelihoods, mix: Floats) -> Floats:
-    listed, scales = _posteriors(users, mix)
-    return np.bincount(users.area, listed, len(mix)) + mix * _unlisted(users, scales, len(mix))
-
-
-def _variance(users: Likelihoods, mix: Floats) -> Floats:
-    """Of each area's count if the mix were known: the sum of p (1 - p)."""
-    listed, scales = _posteriors(users, mix)
-    squares = np.bincount(users.area, listed**2, len(mix))
-    return _expected(users, mix) - squares - mix**2 * _unlisted(users, scales**2, len(mix))
-
-
-def _likely_mixes(users: Likelihoods, prior: Floats) -> Floats:
-    rng = np.random.default_rng(0)
-    mix, mixes = prior, []
-    for step in range(_BURN_IN + _DRAWS * _THINNING):
-        counts = _drawn_counts(users, mix, rng)
-        strength = _drawn_strength(counts, prior, rng)
-        mix = np.maximum(rng.dirichlet(counts + strength * prior), _LEAST_SHARE * prior)
-        if step >= _BURN_IN and step % _THINNING == 0:
-            mixes.append(mix)
-    return np.array(mixes)
-
-
-def _drawn_counts(users: Likelihoods, mix: Floats, rng: np.random.Generator) -> Floats:
-    """Give each user a home at random, by their probabilities, and count them."""
-    listed, scales = _posteriors(users, mix)
-    size = len(users.rest)
-    totals = np.bincount(users.user, listed, size)
-    throws = rng.random(size)
-    hits = throws < totals
-    rows = np.searchsorted(np.cumsum(listed), (np.cumsum(totals) - totals + throws)[hits])
-    counts = np.bincount(users.area[np.minimum(rows, len(listed) - 1)], minlength=len(mix))
-    # Those who fall among their unlisted areas are few, and are shared out together.
-    shares = mix * _unlisted(users, scales * ~hits / np.maximum(1 - totals, 1e-12), len(mix))
-    shares += _LEAST_SHARE * mix
-    return np.asarray(counts + rng.multinomial(size - hits.sum(), shares / shares.sum()), float)
-
-
-def _drawn_strength(counts: Floats, prior: Floats, rng: np.random.Generator) -> float:
-    """By the Dirichlet-multinomial likelihood of the counts."""
-    from scipy.special import gammaln
-
-    seen = counts > 0
-    expected = np.outer(_STRENGTHS, prior[seen])
-    scores = (gammaln(expected + counts[seen]) - gammaln(expected)).sum(axis=1)
-    scores += gammaln(_STRENGTHS) - gammaln(_STRENGTHS + counts.sum())
-    return float(_STRENGTHS[np.argmax(scores + rng.gumbel(size=len(scores)))])
+def _freedom(summed: Floats, variance: Floats, prior: Floats, users: int) -> Floats:
+    """From 0 to 1, how far each area may follow EM: James and Stein's shrinkage."""
+    expected = users * prior
+    scatter = np.maximum(summed - variance - 2 * prior * summed + users * prior**2, _LEAST_SHARE)
+    # Where users' probabilities hardly leave the mix, they cannot be far off it either.
+    bias = _MODEL_BIAS * np.minimum(expected, np.sqrt(users * scatter))
+    surprise = (summed - expected) ** 2 / (scatter + bias**2)
+    overall = np.average(surprise, weights=np.maximum(summed, expected))
+    return np.asarray((1 - 1 / max(overall, 1)) * surprise / (_HALF_FREEDOM + surprise))

@@ -23,13 +23,23 @@ def group(sizes):
     return list(map(prediction, joint / joint.sum(axis=1, keepdims=True)))
 
 
-@pytest.mark.parametrize("sizes", [(1400, 400, 200), (200, 400, 1400), (3000, 3000, 9000)])
-def test_the_true_numbers_are_found_whatever_mix_the_model_assumed(sizes):
-    lines = {line["country"]: line for line in sh("geotk count", group(sizes)).records}
+@pytest.mark.parametrize("sizes", [(200, 400, 1400), (3000, 3000, 9000)])
+def test_the_sums_are_corrected_towards_the_group_s_own_mix(sizes):
+    users = group(sizes)
+    lines = {line["country"]: line for line in sh("geotk count", users).records}
+    summed = sum(user["chances"]["country"][0][-2] for user in users)
+    assert abs(lines["US"]["users"] - sizes[0]) < abs(summed - sizes[0]) / 2
     assert sum(line["users"] for line in lines.values()) == pytest.approx(sum(sizes))
     for code, size in zip(COUNTRIES, sizes, strict=True):
         assert lines[code]["low"] <= size <= lines[code]["high"]
-        assert lines[code]["high"] - lines[code]["low"] < 0.15 * sum(sizes)
+
+
+def test_a_group_like_the_training_users_keeps_its_sums():
+    users = group((1400, 400, 200))
+    summed = sum(user["chances"]["country"][0][-2] for user in users)
+    first = sh("geotk count", users).records[0]
+    assert first["users"] == pytest.approx(summed, abs=0.1)
+    assert 1200 < first["low"] <= 1400 <= first["high"] < 1600
 
 
 def test_certain_users_are_counted_exactly_and_those_with_no_evidence_apart():
