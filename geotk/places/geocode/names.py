@@ -161,7 +161,8 @@ class NameFinder:
     def across(self, before: Part, after: Part, lang: str) -> list[Name]:
         """The name that two parts spell together, if any, such as Frankfurt/Oder."""
         key = before.key + after.key
-        if not (before.key and after.key and self._gazetteer.begins_name(key)):
+        is_code = before.text.isupper() and len(before.key) <= _CODE_LETTERS
+        if is_code or not (before.key and after.key and self._gazetteer.begins_name(key)):
             return []
         if any(self._corrections.exactly(part.key, lang) for part in (before, after)):
             return []
