@@ -54,7 +54,9 @@ def _firefox(program, driver, downloads):
 def opened(name, downloads):
     """A browser, whose `errors` are those of its pages' scripts."""
     start = {"chromium": _chromium, "firefox": _firefox}[name]
-    with start(*map(shutil.which, PROGRAMS[name]), str(downloads)) as browser:
+    paths = list(map(shutil.which, PROGRAMS[name]))
+    assert all(paths), f"install {PROGRAMS[name]}"  # Or Selenium would try to download them.
+    with start(*paths, str(downloads)) as browser:
         browser.errors, browser.downloads = [], Path(downloads)
         browser.script.add_javascript_error_handler(lambda error: browser.errors.append(error.text))
         yield browser
