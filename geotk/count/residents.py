@@ -29,7 +29,9 @@ class ResidentCounter:
     def lines(self, audience: Audience) -> Iterator[Record]:
         listed, elsewhere = audience.estimates()
         for area, estimate in listed:
-            yield self._described(area) | estimate._asdict() | {"note": None}
+            line = self._described(area)
+            note = None if line[self._by] else f"no {self._level}"
+            yield line | estimate._asdict() | {"note": note}
         unknown = Estimate(*[audience.without_evidence] * 3)
         for note, estimate in (("elsewhere", elsewhere), ("no evidence", unknown)):
             if estimate.users:

@@ -49,6 +49,12 @@ def test_certain_users_are_counted_exactly_and_those_with_no_evidence_apart():
     assert shown == [["BR", 5, 5, 5, None], [None, 7, 7, 7, "no evidence"]]
 
 
+def test_a_country_with_no_regions_says_so():
+    chances = {"region": [["TC", "Turks and Caicos", None, "TC", 21.8, -72.3, 1.0, 0.01]]}
+    (line,) = sh("geotk count --by region", [{"predicted": None, "chances": chances}]).records
+    assert (line["region"], line["country"], line["note"]) == (None, "TC", "no region")
+
+
 @pytest.mark.parametrize("chances", [None, {"country": []}])
 def test_a_group_with_no_listed_area_is_one_line(chances):
     (line,) = sh("geotk count", [{"predicted": None, "chances": chances}] * 3).records
