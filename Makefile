@@ -21,7 +21,10 @@ demo: $(INSTALLED)
 	$(GEOTK) models pull
 	@printf '\n== Which places does each text name? ==\n\n'
 	$(GEOTK) geoparse -q --format table examples/news.jsonl
-	@printf '== Where do these people live? ==\n\n'
+	@printf '== How many reports name each district? ==\n\n'
+	$(GEOTK) geoparse -q examples/reports/ --inside SD,TD --corrections examples/fixes.csv \
+	  --areas examples/sdn_admin2.geojson | $(GEOTK) count -q --by area.adm2_pcode --format table
+	@printf '\n== Where do these people live? ==\n\n'
 	mkdir -p build
 	$(GEOTK) split-lang examples/posts.jsonl | $(GEOTK) home-city -o build/users.jsonl
 	$(GEOTK) holdout -q --part train build/users.jsonl | $(GEOTK) select-liw -q \
@@ -30,7 +33,7 @@ demo: $(INSTALLED)
 	  | $(GEOTK) predict -q --model build/cities.geotk -o build/predicted.jsonl
 	awk 'NR % 4 == 1' build/predicted.jsonl | $(GEOTK) predict -q --model build/cities.geotk --explain --format table
 	$(GEOTK) evaluate -q --model build/cities.geotk --format table build/predicted.jsonl
-	$(GEOTK) geoparse -q examples/news.jsonl | $(GEOTK) report -q - build/predicted.jsonl -o build/report.html
+	$(GEOTK) geoparse -q --lines examples/headlines.txt | $(GEOTK) report -q - build/predicted.jsonl -o build/report.html
 	@printf '\nThe maps are in build/report.html\n'
 
 test: $(DEVELOPING)

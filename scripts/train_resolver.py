@@ -31,7 +31,7 @@ from geotk.places.resolve.passages import Passage, PassageReader
 from geotk.text.spans import Span
 
 SEED = 0
-MADE_UP_TEXTS = 25_000
+MADE_UP_TEXTS = 50_000
 MADE_UP_WEIGHT = 0.5
 HIDDEN_UNITS = (16, 48, 48)  # Of each network.
 EPOCHS, BATCH_NAMES, RATE, DECAY = 12, 512, 0.01, 0.05

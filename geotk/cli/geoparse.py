@@ -15,7 +15,7 @@ from geotk.cli.options.guidance import (
 from geotk.cli.options.shared import Device, Files, Io, command
 from geotk.cli.translate import Beam, Engines, HubModel, UseCache
 from geotk.errors import UsageError
-from geotk.stream.settings import NEURAL, RULES, Remark
+from geotk.stream.settings import NEURAL, TAGGING, Remark
 
 
 @command
@@ -36,7 +36,7 @@ def geoparse(
         Option(envvar="GEOTK_ROUTE", help="How to read foreign text."),
     ] = "auto",
     fast: Annotated[
-        bool, Option("--fast", help="Use the gazetteer and rules alone: far faster, less accurate.")
+        bool, Option("--fast", help="Run the small network alone: faster, less accurate.")
     ] = False,
     recognizer: Annotated[
         str, Option(metavar="bert|spacy:NAME_OR_PATH", help="What finds the names.")
@@ -89,6 +89,9 @@ def geoparse(
     from geotk.places.geoparser import Geoparser, check
     from geotk.places.settings import GeoparseSettings
     from geotk.places.unlisted import PullAdvice
+    from geotk.places.untranslated import BridgeAdvice
+    from geotk.text.language_codes import language_code
+    from geotk.translate.argos_packages import installed_folders
 
     if text is not None and files:
         raise UsageError("give --text or files, not both")
@@ -116,10 +119,17 @@ def geoparse(
     )
     guidance = read_guidance(io.host, settings)
     parser, advice = Geoparser(io.host, settings, guidance), PullAdvice.of(io.host, guidance)
-    output = layouts.output(format, io, layouts.PLACES)
-    with io.open(files, output, Remark(advice.items, advice.say)) as run:
+    remarks = [Remark(advice.items, advice.say)]
+    packages = frozenset(map(language_code, installed_folders(io.host)))
+    has_engine, may_translate = bool(engine or hub_model), route != "direct" and not fast
+    if may_translate and route == "auto" and not has_engine:
+        bridge = BridgeAdvice(packages)
+        remarks.append(Remark(bridge.items, bridge.say))
+    # Each worker would hold its own translation models, and ask a service at its own pace.
+    stays_whole = geocoder or device != "cpu" or (may_translate and (has_engine or packages))
+    with io.open(files, layouts.output(format, io, layouts.PLACES), *remarks) as run:
         if text is None:
-            run.filter(check, parser.annotate, RULES if fast and not geocoder else NEURAL)
+            run.filter(check, parser.annotate, NEURAL if stays_whole else TAGGING)
         else:
             run.tally.read = len(text)
             run.write(parser.annotate([{"text": item} for item in text]))

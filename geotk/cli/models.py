@@ -65,7 +65,7 @@ def pull(
         list[str] | None,
         Argument(
             autocompletion=completion.fetchable,
-            help="Models, languages (for Argos) or Hugging Face names; by default the basic four.",
+            help="Models, languages (for Argos) or Hugging Face names; by default the basic five.",
         ),
     ] = None,
 ) -> None:

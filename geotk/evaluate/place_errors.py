@@ -12,7 +12,6 @@ from geotk.gazetteer.matching import candidates, find_names
 from geotk.models.host import Host
 from geotk.models.language_id import languages_of
 from geotk.places.mention import Text
-from geotk.places.recognize.english.bert_tagger import BertTagger
 from geotk.places.recognize.english.recognizer import EnglishRecognizer
 from geotk.records import Record, optional_text, text_of
 from geotk.text.spans import Span
@@ -97,7 +96,7 @@ class ErrorTracer:
 
     @cached_property
     def _english(self) -> EnglishRecognizer:
-        return EnglishRecognizer(self._gazetteer, BertTagger(self.host, self._gazetteer))
+        return EnglishRecognizer(self.host)
 
 
 def _renderings(gazetteer: Gazetteer, name: str, lang: str, english: str) -> list[Span]:

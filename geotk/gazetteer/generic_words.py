@@ -57,7 +57,7 @@ _PARTS = (
     "north south east west northern southern eastern western central northeast northwest "
     "southeast southwest northeastern northwestern southeastern southwestern upper lower greater "
     "upstate mainland the norte sur sul este oeste nord sud noord zuid oost utara selatan timur "
-    "barat tengah pusat tenggara kuzey güney doğu batı северный южный восточный западный "
+    "barat daya tengah pusat tenggara kuzey güney doğu batı северный южный восточный западный "
     "شمال جنوب شرق غرب وسط 北部 南部 东部 西部 中部 북부 남부 동부 서부"
 )
 _LINKS = frozenset({"of", "de", "del", "do", "da", "di", "du", "des", "van", "von"})
@@ -87,6 +87,11 @@ def _attached() -> re.Pattern[str]:
 
 def is_generic(word: str) -> bool:
     return name_key(word) in _kinds()
+
+
+def is_direction(name: str) -> bool:
+    """Whether a name is only words such as north and central."""
+    return all(_kinds().get(name_key(word), "") is None for word in re.split(r"[\s-]+", name))
 
 
 def kind_of_word(word: str) -> Kind | None:

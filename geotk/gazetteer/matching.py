@@ -186,7 +186,21 @@ def candidates(
     if not any(c.fit >= _SURE_FIT or not (c.inflected or c.shortened) for c in found):
         found += _by_resemblance(gazetteer, name, lang, kind)
     best = {c.place: c for c in sorted(found, key=lambda candidate: candidate.fit)}
-    return sorted(best.values(), key=lambda candidate: -candidate.fit)
+    return _unshadowed(sorted(best.values(), key=lambda candidate: -candidate.fit))
+
+
+def _unshadowed(found: list[Candidate]) -> list[Candidate]:
+    """Less Alaska the region beside Alaska the state, and the airport named after a country."""
+    areas = [c for c in found if c.place.kind in (Kind.COUNTRY, Kind.PROVINCE)]
+    if not areas:
+        return found
+    taken = {(area.place.name, area.place.country) for area in areas}
+    return [
+        c
+        for c in found
+        if not (c.place.kind is Kind.REGION and (c.place.name, c.place.country) in taken)
+        and not (c.place.kind is Kind.AIRPORT and c.form is Form.SHORT and c.fit < areas[0].fit)
+    ]
 
 
 def demonym_candidates(gazetteer: Gazetteer, word: str) -> list[Candidate]:

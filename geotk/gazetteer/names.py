@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from geotk.gazetteer.generic_words import without_generic
+from geotk.gazetteer.generic_words import is_generic, without_generic
 from geotk.gazetteer.place import TOWNS, Form, Kind, Place, Spacing, Usage
 from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.spelling import name_key, script_of
@@ -88,7 +88,7 @@ def all_names(place: Place, others: Iterable[Name]) -> list[Name]:
         for name in names
         if name.form <= Form.OTHER
         for short, kind in without_generic(name.text)
-        if kind
+        if kind and not is_generic(short)
     ]
 
 

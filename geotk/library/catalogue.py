@@ -32,11 +32,18 @@ def _gazetteer(host: Host) -> Path:
     return embedded_path(host)
 
 
+def _tagger(host: Host) -> Path:
+    from geotk.models.tagger_network import folder
+
+    return folder(host)
+
+
 BASIC: dict[str, tuple[Callable[[Host], Path], str]] = {
     store.LANGUAGE_ID: (_language_model, "language identification"),
     store.GAZETTEER: (_gazetteer, "place names and cities"),
-    ENGLISH_NER.name: (ENGLISH_NER.folder, "places in English, and the bridge"),
-    MULTILINGUAL.name: (MULTILINGUAL.folder, "alignment, and the direct route"),
+    store.TAGGER: (_tagger, "finding places in any language"),
+    ENGLISH_NER.name: (ENGLISH_NER.folder, "doubtful names in English"),
+    MULTILINGUAL.name: (MULTILINGUAL.folder, "doubtful names in other languages, and alignment"),
 }
 _OTHERS = {
     argos_packages.PREFIX: "translation by the argos engine, and the bridge",

@@ -12,6 +12,7 @@ from geotk.models import store
 from geotk.models.batching import by_length
 from geotk.models.host import Host
 from geotk.models.pretrained import EncoderModel
+from geotk.models.tagger_network import last_states
 from geotk.models.vocabulary import load_vocabulary
 
 type Vectors = NDArray[np.floating[Any]]
@@ -26,7 +27,6 @@ class Encoder:
         import ctranslate2
 
         self.folder = model.folder(host)
-        self._latest: dict[tuple[int, ...], Vectors] = {}
         self._batch_tokens = BATCH_TOKENS[host.device]
         self._threads = host.threads
         with store.loading(self.folder), ThreadPoolExecutor(1) as pool:
@@ -38,28 +38,20 @@ class Encoder:
     def encode(self, sentences: Sequence[Sequence[int]]) -> list[Vectors]:
         """One row for each piece. A sentence past the encoder's window is read in overlaps."""
         plans = [list(_windows(tuple(ids))) for ids in sentences]
-        wanted = dict.fromkeys(window for plan in plans for window, _ in plan)
-        # The direct route reads again the sentences that the bridge has just aligned.
-        vectors = {window: rows for window, rows in self._latest.items() if window in wanted}
-        distinct = [window for window in wanted if window not in vectors]
+        distinct = list(dict.fromkeys(window for plan in plans for window, _ in plan))
+        vectors: dict[tuple[int, ...], Vectors] = {}
         batches = [
             [distinct[i] for i in batch]
-            for batch in by_length([len(window) + 2 for window in distinct], self._batch_tokens)
+            for batch in by_length([len(window) + 2 for window in distinct], self._batch_tokens, 0)
         ]
         with ThreadPoolExecutor(self._threads) as pool:
             for batch, states in zip(batches, pool.map(self._forward, batches), strict=True):
                 vectors.update(zip(batch, states, strict=True))
-        self._latest = vectors
         return [np.concatenate([vectors[window][kept] for window, kept in plan]) for plan in plans]
 
     def _forward(self, batch: list[tuple[int, ...]]) -> list[Vectors]:
         output = self._network.forward_batch([[self._first, *ids, self._last] for ids in batch])
-        states = output.last_hidden_state
-        if states.device != "cpu":
-            from ctranslate2 import DataType, Device
-
-            states = states.to(DataType.float32).to_device(Device.cpu)
-        states = np.array(states)
+        states = last_states(output)
         return [row[1 : len(ids) + 1] for ids, row in zip(batch, states, strict=True)]
 
 

@@ -9,7 +9,7 @@ from geotk.models.host import Host
 from geotk.storage.atomic import replacing
 
 # Folders in it whose names are needed without the heavy modules that fill them.
-LANGUAGE_ID, GAZETTEER, HUB_PREFIX = "language-id", "gazetteer", "hub-"
+LANGUAGE_ID, GAZETTEER, TAGGER, HUB_PREFIX = "language-id", "gazetteer", "tagger", "hub-"
 
 
 class NotOffered(FetchError):

@@ -53,7 +53,7 @@ class GeoparseSettings(GuidanceSettings):
                 f"--recognizer takes bert or spacy:NAME_OR_PATH, not {self.recognizer!r}"
             )
         if self.fast and (self.route == "bridge" or self.spacy_pipeline):
-            raise UsageError("--fast runs no neural model, so it takes no bridge or --recognizer")
+            raise UsageError("--fast runs one small network, so it takes no bridge or --recognizer")
         if self.lang and not language_code(self.lang):
             raise UsageError(f"--lang: {self.lang!r} is not a language code")
 

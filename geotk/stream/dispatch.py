@@ -21,7 +21,8 @@ def dispatch[Value](
     done = 0
     for chunk in chunks:
         # Unasked, workers start only once the input proves large. They inherit the loaded models.
-        if jobs > 1 and (options.jobs or done >= load.chunk_chars):
+        seen = (0 if done else chunk.chars) if load.has_threads else done
+        if jobs > 1 and (options.jobs or seen >= load.chunk_chars):
             from geotk.stream.workers import on_cores
 
             yield from on_cores(work, chain([chunk], chunks), jobs)

@@ -18,11 +18,13 @@ class Load(NamedTuple):
 
     chunk_chars: int
     spreads: bool
+    has_threads: bool = False  # A fork loses them, so workers start before any work or never.
 
 
 LIGHT = Load(2**20, spreads=True)
 HELD = Load(2**20, spreads=False)  # Records that are only collected would just travel twice.
 RULES = Load(2**16, spreads=True)
+TAGGING = Load(2**16, spreads=True, has_threads=True)
 NEURAL = Load(2**15, spreads=False)  # Enough to sort by length. Its threads fill the cores.
 
 

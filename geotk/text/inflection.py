@@ -39,7 +39,7 @@ _CYRILLIC_TURKIC = Inflection(
 BY_LANGUAGE = {
     **dict.fromkeys(["az", "tr", "uz"], _TURKIC),
     **dict.fromkeys(["kk", "ky"], _CYRILLIC_TURKIC),
-    "de": Inflection(prefixes="nord süd ost west"),
+    "de": Inflection("e>es e>er en>es en>er en>e", prefixes="nord süd ost west"),
     "eu": Inflection("n an en ko go eko ra era tik etik ren ri k", "a"),
     "nl": Inflection("s"),
     "yo": Inflection(prefixes="l n ni"),

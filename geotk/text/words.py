@@ -1,30 +1,29 @@
-"""Words as a BERT encoder should read them, each tied to its place in the text."""
+"""Words as an encoder should read them, each tied to its place in the text."""
 
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
+from geotk.text.addresses import EMAIL, HANDLE, URL
 from geotk.text.spans import Span
 from geotk.text.spelling import is_unspaced
 
-URL = r"(?:https?://|www\.)[^\s\p{Han}\p{Hiragana}\p{Katakana}，。]+"
-EMAIL = r"(?<![\w.+-])[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+"
-HANDLE = r"(?<![A-Za-z0-9_])[@＠][A-Za-z0-9_]+"
-
+_ENCODED = r"[A-Za-z0-9+/=]{48,}"  # Such as an image in base64.
 _LETTERS = r"[[\p{L}\p{N}]--\p{Han}][[\p{L}\p{M}\p{N}\u00ad\u200c\u200d]--\p{Han}]{0,199}"
 _WORD = regex.compile(
-    rf"(?P<address>{URL}|{EMAIL}|{HANDLE})|(?P<entity>&(?:amp|lt|gt|quot|nbsp);)"
+    rf"(?P<address>{URL}|{EMAIL}|{HANDLE}|{_ENCODED})|(?P<entity>&(?:amp|lt|gt|quot|nbsp);)"
     rf"|(?<![\p{{Latin}}&])[#＃](?P<hashtag>(?:{_LETTERS}|_)++)"
-    rf"|{_LETTERS}|\p{{Han}}|[\p{{P}}\p{{Sc}}\p{{Sm}}]",
+    rf"|{_LETTERS}|\p{{Han}}|[\p{{P}}\p{{Sc}}\p{{Sm}}\t]",
     regex.V1,
 )
 _HASHTAG_PART = regex.compile(
     r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+"
 )
 _PLAIN_PUNCTUATION = str.maketrans(
-    {"“": '"', "”": '"', "„": '"', "’": "'", "‘": "'", "…": ".", "—": "-", "–": "-"}
+    {"“": '"', "”": '"', "„": '"', "’": "'", "‘": "'", "…": ".", "—": "-", "–": "-", "\t": "|"}
 )
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"'}
 _COMPATIBILITY_LETTER = regex.compile(
@@ -60,8 +59,8 @@ class Word(NamedTuple):
 def split_words(text: str, span: Span) -> list[Word]:
     """The words and punctuation in a span of the text.
 
-    URLs, handles and emoji are left out, hashtags are split into their words, and each Chinese
-    character is a word.
+    URLs, handles, encoded data and emoji are left out, hashtags are split into their words, each
+    Chinese character is a word, and a tab is a bar.
     """
     return list(_words(text, span))
 
@@ -69,7 +68,7 @@ def split_words(text: str, span: Span) -> list[Word]:
 def _words(text: str, span: Span) -> Iterator[Word]:
     for match in _WORD.finditer(text, span.start, span.end):
         if match.lastgroup is None:
-            yield Word(*match.span(), form if (form := match[0]).isascii() else _plain(form))
+            yield Word(*match.span(), _plain(match[0]))
         elif match.lastgroup == "hashtag":
             for part in _HASHTAG_PART.finditer(text, *match.span("hashtag")):
                 yield Word(*part.span(), _plain(part[0]), in_hashtag=True)
@@ -77,6 +76,7 @@ def _words(text: str, span: Span) -> Iterator[Word]:
             yield Word(*match.span(), _ENTITIES[match[0]])
 
 
+@lru_cache(maxsize=100_000)
 def _plain(word: str) -> str:
     if _COMPATIBILITY_LETTER.search(word):
         return unicodedata.normalize("NFKC", word)

@@ -75,14 +75,19 @@ def _code_and_prefix(metadata: bytes) -> tuple[str, str]:
     return code, str(fields.get("target_prefix") or "")
 
 
-def installed(host: Host, variety: str) -> Package | None:
-    """The closest package in GEOTK_HOME or among those that Argos Translate has installed."""
+def installed_folders(host: Host) -> dict[str, Path]:
+    """By language: those in GEOTK_HOME, and those that Argos Translate has installed."""
     folders = {}
     for folder in sorted(host.argos_packages.glob("*")) if host.argos_packages else ():
         with suppress(PackageError):
             folders[read_package(folder).code] = folder
     for folder in sorted(host.home.glob(f"{PREFIX}*")):
         folders[folder.name.removeprefix(PREFIX)] = folder
+    return folders
+
+
+def installed(host: Host, variety: str) -> Package | None:
+    folders = installed_folders(host)
     if not (code := closest(variety, folders)):
         return None
     try:

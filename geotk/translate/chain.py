@@ -1,6 +1,5 @@
 """Engines tried in order, behind the cache."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,11 +12,8 @@ from geotk.text.language_codes import UNDETERMINED, language_code
 from geotk.text.spans import as_rows, from_rows
 from geotk.text.varieties import fullest_tag, variety_of
 from geotk.translate import engines
-from geotk.translate.argos_packages import LANGUAGES
 from geotk.translate.local import LocalTranslator, has_words
 from geotk.translate.translator import EngineSettings, Translation, Translator, Untranslatable
-
-log = logging.getLogger(__name__)
 
 COPY = "copy"
 _OWN_FIELDS = ("translation_error", "alignment", "aligner")
@@ -30,7 +26,6 @@ class Chain:
     use_cache: bool = True
     _engines: dict[str, Translator] = field(default_factory=dict)
     _scopes: dict[tuple[str, str], str | Untranslatable] = field(default_factory=dict)
-    _has_suggested: bool = False
 
     @classmethod
     def of(
@@ -162,15 +157,11 @@ class Chain:
         fields = ("texts", "cached", "billable_characters")
         return [{"engine": name} | {f: found[f] for f in fields} for name, found in counts.items()]
 
-    def suggest_model(self, lang: str) -> None:
-        """Said once in a run, whatever the languages."""
-        if not self._has_suggested and lang in LANGUAGES and "argos" in self._engines_for(lang):
-            self._has_suggested = True
-            log.info(
-                "languages with no translation model, such as %s, take the direct route; "
-                "`geotk models routes` shows how to add the bridge",
-                lang,
-            )
+    def serves(self, text: str, tag: str) -> bool:
+        """Whether any engine is ready for the text's language."""
+        lang = variety_of(text, tag)
+        scopes = (self._scope(name, lang) for name in self._engines_for(lang))
+        return any(isinstance(scope, str) for scope in scopes)
 
 
 def _with_varieties(texts: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

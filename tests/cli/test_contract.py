@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from commands import BIN, EXAMPLES, is_readable, jsonl, parse, sh, start, starting_with
+from commands import BIN, EXAMPLES, is_readable, jsonl, parse, sh, start, starting_with, texts_of
 
 CITY = {
     "id": "1",
@@ -190,17 +190,21 @@ def test_a_home_that_has_the_models_is_never_written_to(example):
     assert (sorted(home.iterdir()), home.stat().st_mtime_ns) == before
 
 
-def test_offline_names_the_missing_model(tmp_path):
-    (Path(os.environ["GEOTK_HOME"]) / "english-ner").unlink()
-    assert "geotk models pull english-ner" in sh("geotk geoparse --offline", [POST], status=1).err
+def test_offline_names_the_missing_model_and_fast_needs_none():
+    for name in ("english-ner", "multilingual"):
+        (Path(os.environ["GEOTK_HOME"]) / name).unlink()
+    command = "geotk geoparse --offline --lang en --text 'Rain in Oslo'"
+    assert "geotk models pull english-ner" in sh(command, status=1).err
+    assert texts_of(sh(f"{command} --fast").records[0]) == ["Oslo"]
 
 
 @pytest.mark.parametrize(
     ("model", "file"),
     [
-        ("english-ner", "model.bin"),
+        ("tagger", "*/model.bin"),
         ("english-ner", "tokenizer.json"),
-        ("gazetteer", "places.sqlite"),
+        ("tagger", "*/piece_ids.npy"),
+        ("gazetteer", "*/places.npy"),
         ("language-id", "py3langid-moves.npy"),
     ],
 )
@@ -208,9 +212,10 @@ def test_a_damaged_stored_model_is_named_with_its_remedy(models, model, file):
     folder = Path(os.environ["GEOTK_HOME"]) / model
     folder.unlink()
     shutil.copytree(models / model, folder, copy_function=os.symlink)
-    (folder / file).unlink()
-    with (models / model / file).open("rb") as whole:
-        (folder / file).write_bytes(whole.read(5000))
+    (damaged,) = folder.glob(file)
+    with damaged.open("rb") as whole:
+        damaged.unlink()
+        damaged.write_bytes(whole.read(5000))
     done = sh("geotk geoparse", [{"text": "It is raining in Oslo this morning."}], status=1)
     assert "damaged" in done.err and f"geotk models remove {model}" in done.err
     assert model not in [

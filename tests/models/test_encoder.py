@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 
-from geotk.gazetteer.lookup import load_gazetteer
 from geotk.models.encoder import load_encoder
 from geotk.models.pretrained import ENGLISH_NER, MULTILINGUAL
 from geotk.places.mention import Text
+from geotk.places.recognize.english import bert_tagger
 from geotk.places.recognize.english.bert_tagger import BertTagger
 
 SENTENCES = [
@@ -13,11 +14,13 @@ SENTENCES = [
 ]
 
 
-def test_int8_names_are_those_of_the_transformers_pipeline(host):
+@pytest.mark.stock
+def test_int8_names_are_those_of_the_transformers_pipeline(host, monkeypatch):
     from transformers import pipeline
 
+    monkeypatch.setattr(bert_tagger, "_doubted", lambda runs, *_: runs)
     stock = pipeline("ner", ENGLISH_NER.repository, aggregation_strategy="first")
-    tagged = BertTagger(host, load_gazetteer(host)).tag([Text(text, "en") for text in SENTENCES])
+    tagged = BertTagger(host).tag([Text(text, "en") for text in SENTENCES])
     for text, (sentence,) in zip(SENTENCES, tagged, strict=True):
         ours = [
             (*e.span, ("O", "LOC", "PER", "ORG", "MISC")[e.types.argmax()])
@@ -30,7 +33,6 @@ def test_vectors_do_not_depend_on_the_batch_and_long_input_is_whole(host):
     encoder = load_encoder(host, MULTILINGUAL)
     short, longer = (encoder.vocabulary.split(text.split()).ids for text in SENTENCES[:2])
     (alone,) = encoder.encode([short])
-    encoder.encode([longer])  # So that nothing is remembered of the first.
     together, _, long, empty = encoder.encode([short, short + longer[:1], longer * 60, []])
     np.testing.assert_allclose(alone, together, atol=0.15)
     assert (len(long), len(empty)) == (60 * len(longer), 0)

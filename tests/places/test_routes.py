@@ -3,7 +3,7 @@ from commands import sh, texts_of
 from servers import serving
 from services import MICROSOFT_REPLIES
 
-from geotk.places.recognize.direct.boundaries import tidied
+from geotk.places.recognize.boundaries import tidied
 from geotk.text.spans import Span
 
 CHINESE, RUSSIAN = MICROSOFT_REPLIES
@@ -133,6 +133,23 @@ def test_without_a_translation_auto_goes_direct_and_bridge_gives_null():
         "geotk translate --offline | geotk align | geotk geoparse", [{"text": CHINESE}], status=3
     )
     assert texts_of(piped.records[0]) == PAPER[CHINESE][1] and piped.records[0]["translation_error"]
+
+
+def test_the_notice_about_routes_is_one_line_for_a_run():
+    records = [{"text": "Oslo " * 2000, "lang": lang} for lang in ("yo", "es", "de", "es")] * 8
+    notices = [
+        line for line in sh("geotk geoparse -j 2", records).err.split("\n") if "pull" in line
+    ]
+    assert len(notices) == 1 and "`geotk models pull es de`" in notices[0]
+
+
+def test_auto_translates_only_the_sentences_that_it_doubts(service):
+    server = service("libretranslate")
+    text = "Vivo en Madrid desde enero. Mi abuela nació en la aldea de Quorvendahl."
+    (record,) = sh("geotk geoparse --engine libretranslate", [{"text": text, "lang": "es"}]).records
+    sent = repr([request.body for request in server.requests])
+    assert texts_of(record) == ["Madrid", "Quorvendahl"]
+    assert "Quorvendahl" in sent and "Madrid" not in sent
 
 
 UNKNOWN = [{"text": "They drove from Warsaw to Quorvendahl.", "lang": "en"}] * 2

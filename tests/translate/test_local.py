@@ -16,7 +16,6 @@ from geotk.models.convert.translation import convert_translator
 from geotk.storage.cache import Cache
 from geotk.translate import argos, argos_packages
 from geotk.translate.argos import Argos
-from geotk.translate.chain import Chain
 from geotk.translate.decoding import Decoder
 from geotk.translate.translator import EngineSettings
 
@@ -239,11 +238,3 @@ def test_a_download_that_fails_or_breaks_off_is_tried_again(tiny_package):
         server.faults = [(503, b""), (200, index), (502, b""), cut]
         sh("geotk models pull es", ARGOS_PACKAGE_INDEX=server.url)
     assert argos_packages.installed(this_host(), "es") and len(server.requests) == 5
-
-
-def test_the_notice_about_routes_is_one_line_for_a_run(caplog):
-    chain = Chain.of((), ["argos"], EngineSettings(this_host()), cache=False)
-    with caplog.at_level("INFO", logger="geotk"):
-        for lang in ("yo", "es", "de", "es"):
-            chain.suggest_model(lang)
-    assert len(caplog.messages) == 1 and "such as es" in caplog.text

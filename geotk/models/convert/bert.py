@@ -13,20 +13,14 @@ from geotk.models.convert.weights import Weights, read_weights
 
 
 def convert_bert(source: Path, target: Path, layers: int) -> None:
-    """Write the first `layers` layers, the tokeniser and any token classifier to `target`."""
+    """Write the first `layers` layers and the tokeniser to `target`."""
     config = json.loads((source / "config.json").read_bytes())
     vocabulary = (source / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
     weights = {
         name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): array
         for name, array in read_weights(source).items()
     }
-    model = specs.TransformerEncoderModelSpec(_encoder(weights, layers, config))
-    model.register_vocabulary(vocabulary)
-    model.config.unk_token = "[UNK]"
-    model.config.layer_norm_epsilon = config["layer_norm_eps"]
-    model.validate()
-    model.optimize(quantization="int8")
-    model.save(str(target))
+    save_encoder(weights, target, layers, config["num_attention_heads"], config["layer_norm_eps"])
     (target / "tokenizer.json").write_text(json.dumps(_tokenizer(vocabulary)))
     if "classifier.weight" in weights:
         np.savez(
@@ -37,10 +31,21 @@ def convert_bert(source: Path, target: Path, layers: int) -> None:
         )
 
 
-def _encoder(weights: Weights, layers: int, config: dict[str, Any]) -> Any:
+def save_encoder(weights: Weights, target: Path, layers: int, heads: int, epsilon: float) -> None:
+    model = specs.TransformerEncoderModelSpec(_encoder(weights, layers, heads))
+    model.register_vocabulary(["<unk>"] * len(weights["embeddings.word_embeddings.weight"]))
+    model.config.layer_norm_epsilon = epsilon
+    model.validate()
+    model.optimize(quantization="int8")
+    model.save(str(target))
+    # Pieces are given by number, and reading a long list of their names would slow every start.
+    (target / "vocabulary.json").write_text('["<unk>"]')
+
+
+def _encoder(weights: Weights, layers: int, heads: int) -> Any:
     encoder = specs.TransformerEncoderSpec(
         layers,
-        config["num_attention_heads"],
+        heads,
         pre_norm=False,
         activation=specs.Activation.GELU,
         layernorm_embedding=True,

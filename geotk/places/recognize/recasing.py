@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from geotk.gazetteer.generic_words import is_generic
 from geotk.gazetteer.lookup import Gazetteer
 from geotk.gazetteer.matching import NameMatch, find_names
 from geotk.gazetteer.place import Form
 from geotk.models.vocabulary import Vocabulary
 from geotk.places.mention import Text
 from geotk.text.sentences import split_sentences
+from geotk.text.spans import Span
 from geotk.text.words import Word, split_words
 
 _GROUP_SENTENCES = 512
@@ -40,19 +42,21 @@ class Reader:
 
     def read_in_groups(self, texts: Sequence[Text]) -> Iterator[tuple[list[int], list[Sentence]]]:
         """Sentences, each with its text's index, in groups whose vectors fit in memory."""
-        stream = ((i, sentence) for i, text in enumerate(texts) for sentence in self.read(text))
+        stream = ((i, own) for i, text in enumerate(texts) for own in self._sentences(text))
         while group := list(islice(stream, _GROUP_SENTENCES)):
             yield [owner for owner, _ in group], [sentence for _, sentence in group]
 
-    def read(self, text: Text) -> Iterator[Sentence]:
-        for span in split_sentences(*text):
-            if words := split_words(text.text, span):
-                starts = self._starts(words)
-                names = find_names(self._gazetteer, words, text.lang, starts)
-                recased = self._recased(words, names)
-                if recased != words:
-                    names = find_names(self._gazetteer, recased, text.lang, starts)
-                yield Sentence(recased, names)
+    def _sentences(self, text: Text) -> Iterator[Sentence]:
+        return (s for span in split_sentences(*text) if (s := self.read(text, span)).words)
+
+    def read(self, text: Text, span: Span) -> Sentence:
+        words = split_words(text.text, span)
+        starts = self._starts(words)
+        names = find_names(self._gazetteer, words, text.lang, starts)
+        recased = self._recased(words, names)
+        if recased != words:
+            names = find_names(self._gazetteer, recased, text.lang, starts)
+        return Sentence(recased, names)
 
     def _starts(self, words: list[Word]) -> set[int] | None:
         if not self._sparing:
@@ -128,17 +132,18 @@ class Reader:
             return False
         parts = [word for word in words[name.first : name.last + 1] if word.form.isalpha()]
         length = sum(len(word.form) for word in parts)
-        if not parts or length < 4 * len(parts) - 1 or form is Form.CODE:
+        if all(is_generic(word.form) for word in parts):
+            return False
+        if length < 4 * len(parts) - 1 or form is Form.CODE:
             return False
         common = all(self.is_common(word.form) for word in parts)
-        if len(parts) == 1 and common:
-            return False
         if not any(word.form.islower() for word in parts):
             return len(parts) > 1 or length > 3
         if caseless or parts[0].in_hashtag:
             return length > 3 and place.prominence >= _WELL_KNOWN + common + (form is not Form.MAIN)
         known = self.usual_case(parts[-1].form.lower()) is not None
-        return known and not common and place.prominence >= _WELL_KNOWN + 1
+        is_usual = form in (Form.MAIN, Form.PREFERRED)
+        return known and is_usual and not common and place.prominence >= _WELL_KNOWN + 1
 
     def _capitals(self, name: NameMatch, forms: list[str]) -> list[tuple[int, str]]:
         spelt = name.best.place.name

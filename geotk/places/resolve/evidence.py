@@ -18,7 +18,7 @@ type Indices = NDArray[np.intp]
 type Flags = NDArray[np.bool_]
 
 _MAX_SPEAKING = 10  # A name's lesser candidates tell the other names too little to be worth asking.
-_FAINT = 1e-4  # Support that is no better than chance.
+_FAINT = 2e-3  # Support that is no better than chance.
 _RELATIONS = (
     *("same country", "inside", "holds", "within 150 km", "is dwarfed"),
     *("inside a division", "same province", "within 30 km", "near a minor place", "borders"),

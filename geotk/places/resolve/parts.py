@@ -55,6 +55,8 @@ class AddressParts:
         cuts = _cuts(name) if len(name) <= _MAX_RUN_CHARS else []
         if not cuts or self._gazetteer.named(name_key(name), lang) or self._places(name, lang):
             return whole
+        # The longest first part, but one that leaves a listed name before one that does not.
+        cuts.sort(key=lambda cut: (bool(self._places(name[cut[1] :], lang)), cut))
         for end, start in reversed(cuts):
             if heads := self._places(name[:end], lang):
                 is_run = is_unspaced(name)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from geotk.gazetteer.generic_words import is_direction
 from geotk.gazetteer.lookup import Gazetteer
 from geotk.gazetteer.matching import Candidate, demonym_candidates
 from geotk.gazetteer.place import Kind, Place
@@ -92,6 +93,8 @@ class PassageReader:
     ) -> Name:
         if pinned:
             found = [Candidate(pinned, _PINNED_FIT)]
+        elif not kind and is_direction(written):
+            found = []  # Many provinces are called so, but the text means a part of its own land.
         elif is_demonym:
             found = demonym_candidates(self._gazetteer, english or written)
         else:

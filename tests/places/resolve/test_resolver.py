@@ -103,6 +103,8 @@ def test_an_unlisted_place_lies_within_what_the_text_says(resolve, text, within)
         ("Shelling in [Kharkiv].", "city"),
         ("Snow in [Quebec City].", "city"),
         ("Snow in [Quebec].", "province"),
+        ("Storms in the [Southwest].", None),
+        ("Storms in [Western] province.", "province"),
     ],
 )
 def test_a_city_or_its_province(resolve, text, kind):

@@ -1,4 +1,4 @@
-"""The direct recogniser's input: a sentence's units, each with a vector and gazetteer evidence.
+"""The head's input: a sentence's units, each with a vector and gazetteer evidence.
 
 A unit is a word or, in scripts that do not put spaces around names, a subword piece.
 """
@@ -15,6 +15,8 @@ from geotk.gazetteer.place import Form, Kind
 from geotk.models.encoder import Encoder, Vectors
 from geotk.models.vocabulary import Pieces
 from geotk.places.recognize.recasing import Sentence
+from geotk.places.recognize.tagger_input import Pieces as TaggedPieces
+from geotk.places.recognize.verdicts import BEGIN, INSIDE, OUTSIDE
 from geotk.text.spans import Span
 from geotk.text.spelling import is_unspaced
 from geotk.text.words import Word
@@ -22,7 +24,8 @@ from geotk.text.words import Word
 _KIND_GROUPS = {Kind.COUNTRY: 0, Kind.CONTINENT: 0, Kind.PROVINCE: 1, Kind.COUNTY: 2, Kind.CITY: 2}
 _SHAPES = 9
 _NAME_FEATURES = 12
-EVIDENCE_SIZE = _SHAPES + 2 * _NAME_FEATURES
+_OWN_EVIDENCE = _SHAPES + 2 * _NAME_FEATURES
+EVIDENCE_SIZE = _OWN_EVIDENCE + 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,17 @@ def describe(encoder: Encoder, sentences: Sequence[Sentence]) -> list[Units]:
     return list(map(_units, sentences, pieces, vectors, strict=False))
 
 
+def with_first_opinion(units: Units, pieces: TaggedPieces, tags: Vectors) -> Units:
+    """Adds what the small network, which knows more scripts, made of each unit."""
+    starts = np.array([span.start for span in units.spans], int)
+    at = np.searchsorted(pieces.ends, starts, side="right").clip(max=len(tags) - 1)
+    opens = np.array(pieces.starts)[at] >= starts
+    begin, inside = tags[at, BEGIN], tags[at, INSIDE]
+    odds = np.log((begin + inside + 1e-3) / (tags[at, OUTSIDE] + 1e-3))
+    columns = [begin * opens, inside + begin * ~opens, odds / 7]
+    return Units(units.spans, units.vectors, np.column_stack([units.evidence, *columns]))
+
+
 def _units(sentence: Sentence, pieces: Pieces, vectors: Vectors) -> Units:
     units = pieces.units(sentence.words)
     spans, firsts = list(units), list(units.values())
@@ -48,7 +62,7 @@ def _units(sentence: Sentence, pieces: Pieces, vectors: Vectors) -> Units:
         word, piece = sentence.words[pieces.words[first]], slice(*pieces.offsets[first])
         attached = number > 0 and spans[number - 1].end == span.start
         shapes.append(_shape(word, word.form[piece], span, attached, number == 0))
-    evidence = np.zeros((len(spans), EVIDENCE_SIZE), np.float32)
+    evidence = np.zeros((len(spans), _OWN_EVIDENCE), np.float32)
     if not spans:
         return Units(spans, vectors, evidence)
     evidence[:, :_SHAPES] = shapes

@@ -1,4 +1,4 @@
-"""The direct recogniser's trained head, a two-way LSTM, run in NumPy."""
+"""The trained head on mBERT, a two-way LSTM, run in NumPy."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,11 +10,10 @@ from geotk.models.encoder import Vectors
 from geotk.places.recognize.direct.head_inputs import Units
 
 WEIGHTS = Path(__file__).with_suffix(".npz")
-OUTSIDE, BEGIN, INSIDE = range(3)
 
 
-class Tagger:
-    """scripts/train_direct.py has the same network in PyTorch, and writes its weights."""
+class Head:
+    """scripts/tagger/train_head.py has the same network in PyTorch, and writes its weights."""
 
     def __init__(self, path: Path = WEIGHTS) -> None:
         with np.load(path) as stored:

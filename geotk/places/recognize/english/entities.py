@@ -1,16 +1,14 @@
 """Named entities in English text, read off each word's probability of each type."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from geotk.gazetteer.matching import NameMatch
 from geotk.models.encoder import Vectors
-from geotk.places.mention import Text
-from geotk.places.recognize.recasing import Reader, Sentence
+from geotk.places.recognize.recasing import Sentence
 from geotk.text.spans import Span
 from geotk.text.spelling import name_key
 from geotk.text.words import Word
@@ -91,10 +89,3 @@ class Entity:
     def word_at(self, index: int) -> str:
         words = self.tagged.sentence.words
         return words[index].form if 0 <= index < len(words) else ""
-
-
-class Tagger(Protocol):
-    reader: Reader
-
-    def tag(self, texts: Sequence[Text]) -> list[list[Tagged]]:
-        """For each text, the sentences that may hold a name."""

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from geotk.gazetteer.generic_words import kind_of_word
-from geotk.gazetteer.lookup import Gazetteer
+from geotk.gazetteer.lookup import load_gazetteer
 from geotk.gazetteer.matching import NameMatch, demonym_candidates
 from geotk.gazetteer.place import Form, Kind
 from geotk.models.encoder import Vectors
+from geotk.models.host import Host
 from geotk.places.mention import MIN_SCORE, Mention, Text, Via, without_overlaps
+from geotk.places.recognize.english.bert_tagger import BertTagger
 from geotk.places.recognize.english.entities import (
     GROUP,
     OTHER,
@@ -20,7 +22,6 @@ from geotk.places.recognize.english.entities import (
     PLACE,
     Entity,
     Tagged,
-    Tagger,
 )
 from geotk.text.spans import Span
 
@@ -32,13 +33,11 @@ _DATELINE_EVIDENCE = 3
 class EnglishRecognizer:
     """`namesakes` adds the places that institutions are called after, as in Leeds Council."""
 
-    def __init__(
-        self, gazetteer: Gazetteer, tagger: Tagger, demonyms: bool = False, namesakes: bool = False
-    ) -> None:
+    def __init__(self, host: Host, demonyms: bool = False, namesakes: bool = False) -> None:
         self._namesakes = namesakes
-        self._gazetteer = gazetteer
+        self._gazetteer = load_gazetteer(host)
         self._demonyms = demonyms
-        self._tagger = tagger
+        self._tagger = BertTagger(host)
 
     def recognize(self, texts: Sequence[Text]) -> list[list[Mention]]:
         return [self._document(sentences) for sentences in self._tagger.tag(texts)]
@@ -210,7 +209,7 @@ def _mention(entity: Entity, score: float, is_demonym: bool = False) -> Mention:
     span, words = entity.span, entity.tagged.sentence.words
     if entity.word_at(entity.last + 1) == "." and words[entity.last + 1].start == span.end:
         last, name = entity.words[-1].form, entity.name
-        dotted = len(last) == 1 and entity.word_at(entity.last - 1) == "."
+        dotted = len(last) <= 2 and entity.word_at(entity.last - 1) == "."
         is_code = name and name.best.form is Form.CODE and not last.isupper()
         if dotted or is_code or last in ("St", "Ave", "Rd", "Blvd", "Co"):
             span = Span(span.start, span.end + 1)

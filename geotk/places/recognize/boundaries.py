@@ -1,10 +1,12 @@
-"""Mending the ends of a span that a tagger found."""
+"""From a network's tags to spans, with their ends mended."""
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import regex
 
 from geotk.gazetteer.matching import NameMatch
+from geotk.places.recognize.verdicts import BEGIN, INSIDE, OUTSIDE, Floats
 from geotk.text.spans import Span
 from geotk.text.spelling import is_unspaced
 
@@ -16,6 +18,28 @@ _PARTICLE = regex.compile(
 )
 _PARTICLE_OR_SYLLABLE = "로가이와과"
 _MAX_SLIP = 2
+
+
+def tagged_runs(tags: Floats, lean: float = 0) -> Iterator[tuple[int, int]]:
+    """The likeliest runs of BEGIN INSIDE..., by Viterbi search. `lean` is against places."""
+    scores = np.log(tags + 1e-9).tolist()
+    best = [0.0, -np.inf, -np.inf]
+    came_from = []
+    for outside, begin, inside in scores:
+        anywhere = best.index(max(best))
+        named = BEGIN if best[BEGIN] >= best[INSIDE] else INSIDE
+        came_from.append((anywhere, anywhere, named))
+        best = [best[anywhere] + outside + lean, best[anywhere] + begin, best[named] + inside]
+    tag = best.index(max(best))
+    runs, stop = [], None
+    for position in reversed(range(len(scores))):
+        if tag != OUTSIDE and stop is None:
+            stop = position + 1
+        if tag == BEGIN and stop is not None:
+            runs.append((position, stop))
+            stop = None
+        tag = came_from[position][tag]
+    return reversed(runs)
 
 
 def tidied(span: Span, text: str, names: Sequence[NameMatch]) -> Iterator[Span]:

@@ -1,46 +1,48 @@
-"""Rebuild the weights of the direct recogniser.
+"""Train the head on mBERT, once the small network is shipped: `python train_head.py WORK`."""
 
-    python scripts/train_direct.py ../shared/data/places/train
-
-A twentieth of the public records is held out, and its F1 is printed after each epoch.
-"""
-
+import pickle
 import random
+import subprocess
 import sys
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import torch
-from generated_text import generate
+from example import Example
+from head_sample import sample
 from torch import nn
-from training_sample import sample_corpora
 
-from geotk.gazetteer.lookup import load_gazetteer
 from geotk.library.environment import this_host
 from geotk.models.batching import by_length
-from geotk.models.encoder import load_encoder
-from geotk.models.pretrained import MULTILINGUAL
 from geotk.places.mention import Text
-from geotk.places.recognize.direct.head_inputs import EVIDENCE_SIZE, Units, describe
-from geotk.places.recognize.direct.lstm_head import BEGIN, INSIDE, OUTSIDE, WEIGHTS
-from geotk.places.recognize.direct.recognizer import tagged_runs
-from geotk.places.recognize.recasing import Reader
+from geotk.places.recognize.boundaries import tagged_runs
+from geotk.places.recognize.direct.head_inputs import EVIDENCE_SIZE, Units
+from geotk.places.recognize.direct.lstm_head import WEIGHTS
+from geotk.places.recognize.direct.recognizer import SecondReader
+from geotk.places.recognize.tagger import Tagger
+from geotk.places.recognize.verdicts import BEGIN, INSIDE, OUTSIDE
 from geotk.text.spans import Span
 
-EPOCHS = 9
+UNKNOWN = -100  # Torch's loss passes over this tag.
+EPOCHS, RATE = 2, 1e-3
+# Training goes on from release 0.2.0's head, which saw more of thirteen of the corpora. Ending
+# part of the way back to it keeps what both know.
+START = "9918f5e:geotk/places/data/direct.npz"
+KEPT = 0.4
 WORD_SIZE, EVIDENCE_WIDTH, STATE_SIZE = 256, 48, 128
 
 
 @dataclass
-class Example:
+class Encoded:
     vectors: torch.Tensor
     evidence: torch.Tensor
     tags: torch.Tensor
 
 
 class Network(nn.Module):
-    """The network that geotk.places.tagger.Tagger runs."""
+    """The network that geotk.places.recognize.direct.lstm_head runs."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,7 +53,7 @@ class Network(nn.Module):
         self.behind = nn.LSTM(width, STATE_SIZE)
         self.tags = nn.Linear(width + 2 * STATE_SIZE, 3)
 
-    def forward(self, batch: list[Example]) -> torch.Tensor:
+    def forward(self, batch: list[Encoded]) -> torch.Tensor:
         vectors = nn.utils.rnn.pad_sequence([example.vectors for example in batch]).float()
         evidence = nn.utils.rnn.pad_sequence([example.evidence for example in batch])
         # Hiding whole vectors makes the head lean on the gazetteer, as it must in a new language.
@@ -70,31 +72,27 @@ class Network(nn.Module):
         return nn.functional.dropout(torch.ones(shape), share, self.training)
 
 
-def example_of(units: Units, gold: list[dict]) -> Example:
-    tags = [OUTSIDE] * len(units.spans)
-    for place in sorted(gold, key=lambda place: place["end"] - place["start"]):
-        span = Span(place["start"], place["end"])
+def encoded(units: Units, example: Example) -> Encoded:
+    is_unknown = (any(map(unit.overlaps, example.unknown)) for unit in units.spans)
+    tags = [UNKNOWN if flag else OUTSIDE for flag in is_unknown]
+    for span in sorted(example.places, key=lambda span: span.end - span.start):
         covered = [i for i, unit in enumerate(units.spans) if unit.overlaps(span)]
         for i in covered:
             tags[i] = BEGIN if i == covered[0] else INSIDE
-    vectors = torch.from_numpy(units.vectors).half()
-    return Example(vectors, torch.from_numpy(units.evidence), torch.tensor(tags))
+    vectors, evidence = map(torch.from_numpy, (units.vectors, units.evidence))
+    return Encoded(vectors.half(), evidence.float(), torch.tensor(tags))
 
 
-def encode(records: list[dict]) -> list[Example]:
-    encoder = load_encoder(this_host(), MULTILINGUAL)
-    texts = [Text(record["text"], record["lang"]) for record in records]
-    return [
-        example_of(units, records[owner]["gold"])
-        for owners, sentences in Reader(
-            encoder.vocabulary, load_gazetteer(this_host())
-        ).read_in_groups(texts)
-        for owner, units in zip(owners, describe(encoder, sentences), strict=True)
-        if units.spans
-    ]
+def encode(examples: list[Example]) -> list[Encoded]:
+    reader, found = SecondReader(this_host()), []
+    for group in Tagger(this_host()).read([Text(e.text, e.lang) for e in examples]):
+        parts = [(read, Span(read.words[0].start, read.words[-1].end)) for read in group]
+        for read, units in zip(group, reader.describe(parts)[1], strict=True):
+            found += [encoded(units, examples[read.owner])] if units.spans else []
+    return found
 
 
-def batches(examples: list[Example]) -> list[list[Example]]:
+def batches(examples: list[Encoded]) -> list[list[Encoded]]:
     shuffled = random.sample(examples, len(examples))
     groups = list(by_length([len(example.tags) for example in shuffled], 1000))
     random.shuffle(groups)
@@ -102,28 +100,37 @@ def batches(examples: list[Example]) -> list[list[Example]]:
 
 
 @torch.no_grad()
-def span_f1(network: Network, examples: list[Example]) -> float:
+def span_f1(network: Network, examples: list[Encoded]) -> float:
     network.eval()
     right = total = 0
     for batch in batches(examples):
         probabilities = network(batch).softmax(dim=2).numpy()
         for column, example in enumerate(batch):
             found = set(tagged_runs(probabilities[: len(example.tags), column]))
-            gold = set(tagged_runs(np.eye(3)[example.tags.numpy()]))
+            gold = set(tagged_runs(np.eye(3)[example.tags.numpy().clip(0)]))
             right += len(found & gold)
             total += len(found) + len(gold)
     return 2 * right / total
 
 
-def train(examples: list[Example], held_out: list[Example]) -> Network:
-    network = Network()
+def starting_weights() -> dict[str, torch.Tensor]:
+    stored = np.load(BytesIO(subprocess.check_output(["git", "show", START])))
+    weights = {name: torch.from_numpy(stored[name]).float() for name in stored}
+    known = weights["evidence.weight"] / 3
+    weights["evidence.weight"] = nn.functional.pad(known, (0, EVIDENCE_SIZE - known.shape[1]))
+    return weights
+
+
+def train(examples: list[Encoded], held_out: list[Encoded]) -> Network:
+    network, start = Network(), starting_weights()
+    network.load_state_dict(start)
     steps = EPOCHS * len(batches(examples))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.1)
     for epoch in range(EPOCHS):
         network.train()
         for batch in batches(examples):
-            tags = nn.utils.rnn.pad_sequence([e.tags for e in batch], padding_value=-100)
+            tags = nn.utils.rnn.pad_sequence([e.tags for e in batch], padding_value=UNKNOWN)
             scores = network(batch).flatten(0, 1)
             loss = nn.functional.cross_entropy(scores, tags.flatten(), reduction="sum") / 1000
             optimiser.zero_grad()
@@ -132,6 +139,8 @@ def train(examples: list[Example], held_out: list[Example]) -> Network:
             optimiser.step()
             schedule.step()
         print(f"epoch {epoch + 1}: held-out F1 {span_f1(network, held_out):.3f}", flush=True)
+    learnt = network.state_dict()
+    network.load_state_dict({name: learnt[name].lerp(start[name], KEPT) for name in start})
     return network
 
 
@@ -141,12 +150,12 @@ def save(network: Network) -> None:
     np.savez_compressed(WEIGHTS, **{name: w.astype(np.float16) for name, w in weights.items()})
 
 
-def main(folder: Path) -> None:
+def main(work: Path) -> None:
     random.seed(0)
     torch.manual_seed(0)
-    sample = sample_corpora(folder)
-    training = [record for i, record in enumerate(sample) if i % 20]
-    save(train(encode(training + generate(training)), encode(sample[::20])))
+    examples = encode(sample(pickle.loads((work / "examples.pickle").read_bytes())))
+    held_out = len(examples) // 50
+    save(train(examples[held_out:], examples[:held_out]))
 
 
 if __name__ == "__main__":

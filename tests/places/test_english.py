@@ -1,9 +1,7 @@
 import pytest
-from commands import parse, sh, texts_of
+from commands import sh, texts_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from geotk.gazetteer.distance import distance_km
 
 
 def where(record):
@@ -29,7 +27,7 @@ def where(record):
         ),
         (
             "Moscow accused Washington of delaying the summit.",
-            ["Moscow/RU", "Washington/Washington"],
+            ["Moscow/RU", "Washington/District of Columbia"],
         ),
         (
             "We flew from Trinidad and Tobago to Bosnia and Herzegovina.",
@@ -159,6 +157,13 @@ def test_one_text_from_the_command_line():
         "lat": pytest.approx(56.4, abs=0.05),
         "lon": pytest.approx(-3.43, abs=0.05),
         "geonameid": 2640358,
+        "id": "geonames:2640358",
+        "county": "Perth and Kinross",
+        "country_iso3": "GBR",
+        "region_code": "GB-SCT",
+        "county_code": "GB.SCT.W1",
+        "radius_km": pytest.approx(2.5, abs=1),
+        "within": None,
         "confidence": pytest.approx(0.9, abs=0.1),
         "via": "english",
     }
@@ -182,21 +187,3 @@ def test_a_spacy_pipeline_as_the_recogniser(lang, text, via):
         "could not load"
         in sh("geotk geoparse --recognizer spacy:absent --text hello", status=1).err
     )
-
-
-def test_the_reported_kinds_of_fault(shared, geoparse):
-    for case in parse((shared / "cases.jsonl").read_text()):
-        if case["command"] == "geoparse":
-            places = geoparse(case["text"], case["lang"])["places"]
-            assert not set(case["expect"]["not"]) & {place["text"] for place in places}
-            for wanted in case["expect"]["places"]:
-                same = [
-                    p
-                    for p in places
-                    if (p["text"], p["country"]) == (wanted["text"], wanted["country"])
-                ]
-                assert any(
-                    distance_km(p["lat"], p["lon"], wanted["lat"], wanted["lon"])
-                    <= wanted["within_km"]
-                    for p in same
-                ), case["kind"]

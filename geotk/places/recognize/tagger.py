@@ -1,0 +1,151 @@
+"""Places in any language: the small network reads it all, and a large one what it doubts."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import batched
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from geotk.gazetteer.generic_words import is_direction
+from geotk.gazetteer.lookup import load_gazetteer
+from geotk.gazetteer.matching import candidates, find_names
+from geotk.models.host import Host
+from geotk.places.mention import Mention, Text, Via, without_overlaps
+from geotk.places.recognize.boundaries import tagged_runs, tidied
+from geotk.places.recognize.demonyms import Allusions
+from geotk.places.recognize.tagger_input import Pieces, load_piece_reader
+from geotk.places.recognize.verdicts import OUTSIDE, Floats, Verdicts, judge
+from geotk.text.sentences import split_sentences
+from geotk.text.spans import Span
+from geotk.text.spelling import script_of
+from geotk.text.words import Word, split_words
+
+if TYPE_CHECKING:
+    from geotk.places.recognize.direct.recognizer import SecondReader
+
+_GROUP_SENTENCES = 1000
+_LEAN = -0.4  # Doubtful spans are wanted too, as the gazetteer may vouch for them.
+_LEAST_LISTED, _LEAST_UNLISTED = 0.5, 0.8
+_CEILING = 0.8  # About how often a span that the small network is sure of is just right.
+_SURELY_NONE = 0.8  # It errs towards seeing places, so its word stands where it sees none.
+_CONTEXT, _REACH = 10, 3  # The pieces read on each side of a doubt, and those judged anew.
+# In other scripts mBERT has no pieces or only letters, and finds fewer places than the small one.
+_SECOND_READER_SCRIPTS = frozenset(
+    {"LATIN", "CYRILLIC", "GREEK", "ARABIC", "HEBREW", "DEVANAGARI", "THAI"}
+    | {"CJK", "HIRAGANA", "KATAKANA", "HANGUL"}
+)
+
+
+class Read(NamedTuple):
+    """A sentence as the small network read it."""
+
+    owner: int
+    text: Text
+    words: list[Word]
+    pieces: Pieces
+    verdicts: Verdicts
+
+
+class Tagger:
+    """With `fast` no doubt is looked into. `demonyms` adds English allusions such as Kenyan."""
+
+    def __init__(self, host: Host, fast: bool = False, demonyms: bool = False) -> None:
+        self._host = host
+        self._fast = fast
+        self._demonyms = demonyms
+
+    def recognize(self, texts: Sequence[Text]) -> list[list[Mention]]:
+        mentions: list[list[Mention]] = [[] for _ in texts]
+        allusions = [Allusions(self._host) for _ in texts]
+        for group in self.read(texts):
+            found = self._in_sentences(group)
+            for read, own in zip(group, found, strict=True):
+                text = read.text.text
+                mentions[read.owner] += [m for m in own if not is_direction(m.span.of(text))]
+                if self._demonyms and read.text.lang == "en":
+                    allusions[read.owner].add(read.words, read.pieces, read.verdicts.types)
+        return [
+            without_overlaps(found + own.mentions(text.text, found))
+            for text, found, own in zip(texts, mentions, allusions, strict=True)
+        ]
+
+    def read(self, texts: Sequence[Text]) -> Iterator[list[Read]]:
+        for group in batched(self._sentences(texts), _GROUP_SENTENCES, strict=False):
+            verdicts = judge(self._host, [pieces for *_, pieces in group])
+            yield [Read(*sentence, own) for sentence, own in zip(group, verdicts, strict=True)]
+
+    def _sentences(self, texts: Sequence[Text]) -> Iterator[tuple[int, Text, list[Word], Pieces]]:
+        gazetteer, reader = load_gazetteer(self._host), load_piece_reader(self._host)
+        for owner, text in enumerate(texts):
+            for sentence in split_sentences(*text):
+                words = split_words(text.text, sentence)
+                pieces = reader.read(text.text, words, find_names(gazetteer, words, text.lang))
+                if pieces.ids:
+                    yield owner, text, words, pieces
+
+    @cached_property
+    def _second_reader(self) -> SecondReader:
+        from geotk.places.recognize.direct.recognizer import SecondReader
+
+        return SecondReader(self._host)
+
+    def _in_sentences(self, group: list[Read]) -> list[list[Mention]]:
+        found: list[list[Mention]] = [[] for _ in group]
+        doubts = []
+        for number, read in enumerate(group):
+            if read.verdicts.tags[:, OUTSIDE].min() > _SURELY_NONE:
+                continue
+            if self._fast or _script(read.words) not in _SECOND_READER_SCRIPTS:
+                found[number] += self._mentions(read)
+            else:
+                doubts += [(number, *spans) for spans in _doubts(read.pieces, read.verdicts.tags)]
+        parts = [(group[number], window) for number, window, _ in doubts]
+        answers = self._second_reader.recognize(parts) if parts else ()
+        for (number, _, core), mentions in zip(doubts, answers, strict=True):
+            found[number] += [mention for mention in mentions if mention.span.overlaps(core)]
+        return found
+
+    def _mentions(self, read: Read) -> Iterator[Mention]:
+        (text, lang), pieces, verdicts = read.text, read.pieces, read.verdicts
+        firsts = np.flatnonzero(np.diff(pieces.starts, prepend=-1))
+        tags, edges = verdicts.tags[firsts], [*firsts.tolist(), len(pieces.ids)]
+        for first, stop in tagged_runs(tags, _LEAN):
+            probability = 1 - float(tags[first:stop, OUTSIDE].mean())
+            run = _trimmed(pieces, verdicts, edges[first], edges[stop] - 1)
+            for span in tidied(run, text, pieces.names) if probability > _LEAST_LISTED else ():
+                if probability > _LEAST_UNLISTED or self._is_listed(span.of(text), lang):
+                    via = Via.ENGLISH if lang == "en" else Via.DIRECT
+                    yield Mention(span, _CEILING * probability, via)
+
+    def _is_listed(self, name: str, lang: str) -> bool:
+        return bool(candidates(load_gazetteer(self._host), name, lang))
+
+
+def _script(words: list[Word]) -> str:
+    letters = Counter[str]()
+    for word in words:
+        letters[script_of(word.form[0])] += len(word.form) * word.form[0].isalpha()
+    return letters.most_common(1)[0][0]
+
+
+def _doubts(pieces: Pieces, tags: Floats) -> Iterator[tuple[Span, Span]]:
+    """Each stretch to read again, and the part of it that is in doubt."""
+    doubted, last = np.flatnonzero(tags[:, OUTSIDE] <= _SURELY_NONE), len(tags) - 1
+    for run in np.split(doubted, np.flatnonzero(np.diff(doubted) > 2 * _CONTEXT) + 1):
+        window, core = (
+            Span(pieces.starts[max(run[0] - by, 0)], pieces.ends[min(run[-1] + by, last)])
+            for by in (_CONTEXT, _REACH)
+        )
+        yield window, core
+
+
+def _trimmed(pieces: Pieces, verdicts: Verdicts, first: int, last: int) -> Span:
+    """Where there are no spaces, a piece may hold the end of a name and what follows it."""
+    start, end = pieces.starts[first], pieces.ends[last]
+    if pieces.is_divisible[first]:
+        start = min(start + int(verdicts.trim_start[first]), pieces.ends[first] - 1)
+    if pieces.is_divisible[last]:
+        end = max(end - int(verdicts.trim_end[last]), pieces.starts[last] + 1, start + 1)
+    return Span(start, end)
