@@ -1,12 +1,13 @@
-"""From a network's tags to spans, with their ends mended."""
+"""From a network's tags to spans, with their ends mended and their certainty."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from geotk.gazetteer.matching import NameMatch
-from geotk.places.recognize.verdicts import BEGIN, INSIDE, OUTSIDE, Floats
+from geotk.places.recognize.verdicts import BEGIN, INSIDE, OUTSIDE
 from geotk.text.spans import Span
 from geotk.text.spelling import is_unspaced
 
@@ -20,7 +21,7 @@ _PARTICLE_OR_SYLLABLE = "로가이와과"
 _MAX_SLIP = 2
 
 
-def tagged_runs(tags: Floats, lean: float = 0) -> Iterator[tuple[int, int]]:
+def tagged_runs(tags: NDArray[np.floating], lean: float = 0) -> Iterator[tuple[int, int]]:
     """The likeliest runs of BEGIN INSIDE..., by Viterbi search. `lean` is against places."""
     scores = np.log(tags + 1e-9).tolist()
     best = [0.0, -np.inf, -np.inf]
@@ -40,6 +41,12 @@ def tagged_runs(tags: Floats, lean: float = 0) -> Iterator[tuple[int, int]]:
             stop = None
         tag = came_from[position][tag]
     return reversed(runs)
+
+
+def certainty(probability: float, span: Span, names: Sequence[NameMatch]) -> float:
+    """How often people label just this span, as measured on fifteen development corpora."""
+    is_listed = any(name.span.overlaps(span) for name in names)
+    return 0.88 * probability**2 if is_listed else 0.75 * probability**4
 
 
 def tidied(span: Span, text: str, names: Sequence[NameMatch]) -> Iterator[Span]:

@@ -28,7 +28,7 @@ from geotk.text.varieties import fullest_tag
 from geotk.translate.chain import Chain
 from geotk.translate.translator import EngineSettings
 
-_DOUBTFUL = 0.6  # Below this score, a translation may still change the answer.
+_DOUBTFUL = 0.5  # Below this score, a translation may still change the answer.
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]{2}[^\p{Latin}\n]*", regex.V1)
 
 

@@ -13,7 +13,7 @@ from geotk.gazetteer.lookup import load_gazetteer
 from geotk.gazetteer.matching import candidates, find_names
 from geotk.models.host import Host
 from geotk.places.mention import Mention, Text, Via, without_overlaps
-from geotk.places.recognize.boundaries import tagged_runs, tidied
+from geotk.places.recognize.boundaries import certainty, tagged_runs, tidied
 from geotk.places.recognize.demonyms import Allusions
 from geotk.places.recognize.tagger_input import Pieces, load_piece_reader
 from geotk.places.recognize.verdicts import OUTSIDE, Floats, Verdicts, judge
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 _GROUP_SENTENCES = 1000
 _LEAN = -0.4  # Doubtful spans are wanted too, as the gazetteer may vouch for them.
 _LEAST_LISTED, _LEAST_UNLISTED = 0.5, 0.8
-_CEILING = 0.8  # About how often a span that the small network is sure of is just right.
 _SURELY_NONE = 0.8  # It errs towards seeing places, so its word stands where it sees none.
 _CONTEXT, _REACH = 10, 3  # The pieces read on each side of a doubt, and those judged anew.
 # In other scripts mBERT has no pieces or only letters, and finds fewer places than the small one.
@@ -117,7 +116,7 @@ class Tagger:
             for span in tidied(run, text, pieces.names) if probability > _LEAST_LISTED else ():
                 if probability > _LEAST_UNLISTED or self._is_listed(span.of(text), lang):
                     via = Via.ENGLISH if lang == "en" else Via.DIRECT
-                    yield Mention(span, _CEILING * probability, via)
+                    yield Mention(span, certainty(probability, span, pieces.names), via)
 
     def _is_listed(self, name: str, lang: str) -> bool:
         return bool(candidates(load_gazetteer(self._host), name, lang))
@@ -134,8 +133,9 @@ def _doubts(pieces: Pieces, tags: Floats) -> Iterator[tuple[Span, Span]]:
     """Each stretch to read again, and the part of it that is in doubt."""
     doubted, last = np.flatnonzero(tags[:, OUTSIDE] <= _SURELY_NONE), len(tags) - 1
     for run in np.split(doubted, np.flatnonzero(np.diff(doubted) > 2 * _CONTEXT) + 1):
+        start, end = int(run[0]), int(run[-1])
         window, core = (
-            Span(pieces.starts[max(run[0] - by, 0)], pieces.ends[min(run[-1] + by, last)])
+            Span(pieces.starts[max(start - by, 0)], pieces.ends[min(end + by, last)])
             for by in (_CONTEXT, _REACH)
         )
         yield window, core

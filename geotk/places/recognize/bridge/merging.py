@@ -9,7 +9,7 @@ from geotk.gazetteer.place import Kind
 from geotk.places.mention import Mention, Via, without_overlaps
 
 _LONE_BRIDGE, _LONE_DIRECT = 0.55, 0.75  # What is left of a score when the other route disagrees.
-_SURE_BRIDGE, _SURE_DIRECT = 0.92, 0.68  # The least score of a place that one route alone found.
+_SURE_BRIDGE, _SURE_DIRECT = 0.92, 0.5  # The least score of a place that one route alone found.
 
 
 def merge_routes(

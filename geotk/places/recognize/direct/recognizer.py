@@ -7,7 +7,7 @@ from geotk.models.encoder import load_encoder
 from geotk.models.host import Host
 from geotk.models.pretrained import MULTILINGUAL
 from geotk.places.mention import Mention, Via
-from geotk.places.recognize.boundaries import tagged_runs, tidied
+from geotk.places.recognize.boundaries import certainty, tagged_runs, tidied
 from geotk.places.recognize.direct.head_inputs import Units, describe, with_first_opinion
 from geotk.places.recognize.direct.lstm_head import Head
 from geotk.places.recognize.recasing import Reader, Sentence
@@ -16,7 +16,6 @@ from geotk.places.recognize.verdicts import OUTSIDE
 from geotk.text.spans import Span
 
 _LEAN = 0.5  # The log odds against a place: the training sample is richer in them than real text.
-_CEILING = 0.88  # About how often a sure span has the very boundaries that a person would give it.
 
 
 class SecondReader:
@@ -41,8 +40,9 @@ class SecondReader:
         ):
             mentions = []
             for first, stop in tagged_runs(tags, _LEAN):
-                score = _CEILING * (1 - float(tags[first:stop, OUTSIDE].mean()))
+                probability = 1 - float(tags[first:stop, OUTSIDE].mean())
                 run = Span(units.spans[first].start, units.spans[stop - 1].end)
-                spans = tidied(run, read.text.text, sentence.names)
-                mentions += [Mention(span, score, Via.DIRECT) for span in spans]
+                for span in tidied(run, read.text.text, sentence.names):
+                    score = certainty(probability, span, sentence.names)
+                    mentions.append(Mention(span, score, Via.DIRECT))
             yield mentions
