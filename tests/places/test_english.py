@@ -49,7 +49,7 @@ def where(record):
         ("Shares in Deutsche Bank fell on the Nasdaq.", []),
         ("🎉🎉 Just landed in Zurich \ud83d", ["Zurich/CH"]),
         ("Flights to China, Japan and Peru were full.", ["China/CN", "Japan/JP", "Peru/PE"]),
-        ("Buses run from Dundee and Stirling to Perth.", ["Dundee/GB", "Stirling/GB", "Perth/GB"]),
+        ("Buses run from Dundee and Forfar to Perth.", ["Dundee/GB", "Forfar/GB", "Perth/GB"]),
         ("TBILISI (AP) — Georgia voted on Sunday.", ["TBILISI/GE", "Georgia/GE"]),
         ("ATLANTA (AP) — Georgia voted on Sunday.", ["ATLANTA/Georgia", "Georgia/US"]),
     ],

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 _GROUP_SENTENCES = 1000
 _LEAN = -0.4  # Doubtful spans are wanted too, as the gazetteer may vouch for them.
 _LEAST_LISTED, _LEAST_UNLISTED = 0.5, 0.8
-_SURELY_NONE = 0.8  # It errs towards seeing places, so its word stands where it sees none.
-_CONTEXT, _REACH = 10, 3  # The pieces read on each side of a doubt, and those judged anew.
+_SURELY_NONE = 0.65  # It errs towards seeing places, so its word stands where it sees none.
+_CONTEXT, _REACH = 7, 3  # The pieces read on each side of a doubt, and those judged anew.
 # In other scripts mBERT has no pieces or only letters, and finds fewer places than the small one.
 _SECOND_READER_SCRIPTS = frozenset(
     {"LATIN", "CYRILLIC", "GREEK", "ARABIC", "HEBREW", "DEVANAGARI", "THAI"}

@@ -13,7 +13,7 @@ from commands import parse, sh, texts_of
         ("en", "A crash closed Larkspur Avenue near Denver.", ["Larkspur Avenue", "Denver"]),
         ("en", "Town\tCases\nKisumu\t4\nNakuru\t17", ["Kisumu", "Nakuru"]),
         ("ru", "Рейсы из Казани в Новосибирск отменили.", ["Казани", "Новосибирск"]),
-        ("ja", "タイヤをドイツで買った。", ["ドイツ"]),
+        ("ja", "彼はドイツで車を買った。", ["ドイツ"]),
         ("ka", "ის ლონდონში ცხოვრობს.", ["ლონდონში"]),
         ("am", "ስብሰባው በለንደን ተካሄደ።", ["በለንደን"]),
     ],

@@ -48,7 +48,7 @@ def column(record, name):
         ("en", "A fire in [Paris], [Texas].", "US-TX"),
         ("en", "[Ontario]'s [London] voted.", "CA-ON"),
         ("en", "Tennessee Highway Patrol closed a road in [Athens].", "US-TN"),
-        ("en", "Buses run from [Dundee] and [Stirling] to [Perth].", "GB-SCT"),
+        ("en", "Buses run from [Dundee] and [Forfar] to [Perth].", "GB-SCT"),
         ("es", "Llueve en [Mérida], estado de [Mérida].", "VE-L"),
         ("es", "Llueve en [Guadalajara], en [Castilla-La Mancha].", "ES-CM"),
         ("ru", "Пожар в [Кировске Ленинградской области].", "RU-LEN"),

@@ -21,8 +21,7 @@ from geotk.places.recognize.tagger_input import load_piece_reader
 
 type Run = tuple[int, int]  # A name's first and last word.
 
-# The words read on each side of a name. With 4, F1 on news fell by 0.006; with these, by nothing.
-_BEFORE, _AFTER = 7, 6
+_BEFORE, _AFTER = 5, 4  # The words read on each side of a name. More add little to F1.
 # The small network's word stands from these probabilities. It errs towards seeing places.
 _SURE_PLACE, _SURE_NONE = 0.95, 0.8
 
