@@ -10,7 +10,7 @@ from geotk.text.spelling import is_unspaced, name_key, script_of
 
 _WORDS = {
     Kind.COUNTRY: (
-        "country republic kingdom республика республіка جمهورية دولة کشور 共和国 王国 ประเทศ "
+        "country republic kingdom республика респ республіка جمهورية دولة کشور 共和国 王国 ประเทศ "
         "ប្រទេស နိုင်ငံ ႏိုင္ငံ"
     ),
     Kind.PROVINCE: (

@@ -186,14 +186,16 @@ def candidates(
     if not any(c.fit >= _SURE_FIT or not (c.inflected or c.shortened) for c in found):
         found += _by_resemblance(gazetteer, name, lang, kind)
     best = {c.place: c for c in sorted(found, key=lambda candidate: candidate.fit)}
-    return _unshadowed(sorted(best.values(), key=lambda candidate: -candidate.fit))
+    return _unshadowed(sorted(best.values(), key=lambda candidate: -candidate.fit), name)
 
 
-def _unshadowed(found: list[Candidate]) -> list[Candidate]:
-    """Less Alaska the region beside Alaska the state, and the airport named after a country."""
+def _unshadowed(found: list[Candidate], name: str) -> list[Candidate]:
+    """Less Alaska the region beside the state, an airport named after a country, and Uk for UK."""
     areas = [c for c in found if c.place.kind in (Kind.COUNTRY, Kind.PROVINCE)]
     if not areas:
         return found
+    if name.isupper() and found[0] is areas[0] and found[0].form is Form.CODE:
+        return [c for c in found if c.form is Form.CODE or c.place.prominence > _SURE_FIT]
     taken = {(area.place.name, area.place.country) for area in areas}
     return [
         c

@@ -106,9 +106,14 @@ def listings_by_key(names: Iterable[Name]) -> dict[str, Listings]:
         if key := name_key(text):
             found[key][form, spacing_of(text)].add(lang)
     return {
-        key: tuple(Listing(*way, tuple(sorted(ways[way] - {""}))) for way in sorted(ways))
-        for key, ways in found.items()
+        key: tuple(_listing(*way, ways[way]) for way in sorted(ways)) for key, ways in found.items()
     }
+
+
+def _listing(form: Form, spacing: Spacing, languages: set[str]) -> Listing:
+    """A code with no language is everyone's, though some languages also list it."""
+    is_for_all = form is Form.CODE and "" in languages
+    return Listing(form, spacing, () if is_for_all else tuple(sorted(languages - {""})))
 
 
 def read_listings(

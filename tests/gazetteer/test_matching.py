@@ -4,6 +4,7 @@ from geopy.distance import great_circle
 
 from geotk.gazetteer.distance import distance_km
 from geotk.gazetteer.matching import candidates
+from geotk.gazetteer.place import Form
 
 
 def test_distances_are_geopy_s():
@@ -51,3 +52,10 @@ def test_search_reverse_and_info():
     assert "swapped" in sh("geotk gazetteer reverse 115.8 -31.9", status=2).err
     (embedded,) = sh("geotk gazetteer info").records
     assert {"country", "province", "county", "city", "sea", "region"} <= embedded["kinds"].keys()
+
+
+@pytest.mark.parametrize(("code", "country"), [("UK", "GB"), ("USA", "US"), ("UAE", "AE")])
+def test_a_country_s_code_is_no_village(gazetteer, code, country):
+    found = candidates(gazetteer, code, "en")
+    assert found[0].place.country == country and found[0].form is Form.CODE
+    assert all(c.form is Form.CODE or c.place.prominence > 5 for c in found)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from geotk.gazetteer.generic_words import is_direction
+from geotk.gazetteer.generic_words import is_direction, is_generic
 from geotk.gazetteer.lookup import load_gazetteer
 from geotk.gazetteer.matching import candidates, find_names
 from geotk.models.host import Host
@@ -61,8 +61,7 @@ class Tagger:
         for group in self.read(texts):
             found = self._in_sentences(group)
             for read, own in zip(group, found, strict=True):
-                text = read.text.text
-                mentions[read.owner] += [m for m in own if not is_direction(m.span.of(text))]
+                mentions[read.owner] += [m for m in own if not self._is_no_name(m, read.text)]
                 if self._demonyms and read.text.lang == "en":
                     allusions[read.owner].add(read.words, read.pieces, read.verdicts.types)
         return [
@@ -117,6 +116,11 @@ class Tagger:
                 if probability > _LEAST_UNLISTED or self._is_listed(span.of(text), lang):
                     via = Via.ENGLISH if lang == "en" else Via.DIRECT
                     yield Mention(span, certainty(probability, span, pieces.names), via)
+
+    def _is_no_name(self, mention: Mention, text: Text) -> bool:
+        """Such as north, or a word for province on its own."""
+        name = mention.span.of(text.text)
+        return is_direction(name) or (is_generic(name) and not self._is_listed(name, text.lang))
 
     def _is_listed(self, name: str, lang: str) -> bool:
         return bool(candidates(load_gazetteer(self._host), name, lang))
