@@ -1,6 +1,7 @@
 """Whole processes, geotk beside the stock packages: `make bench`, or with ONLY="english fast".
 
 The `fast` section needs spaCy's en_core_web_sm, or its folder in SPACY_ENGLISH.
+The `release` section runs if RELEASE is the command of an earlier geotk, with its own GEOTK_HOME.
 """
 
 import json
@@ -132,6 +133,7 @@ def fast(data: Path) -> None:
     start_table()
     for records in (articles[:1], articles):
         against("geoparse --fast", saved(records), "spacy", pipeline)
+    against("geoparse", len(articles), "spacy", pipeline)
     header("Corpus", "F1 of `--fast`", "F1 of spaCy")
     for name in ("geowebnews", "lgl", "geocorpora"):
         commands = ("geotk geoparse --fast", f"{PEER} spacy {pipeline}")
@@ -144,6 +146,23 @@ def foreign(data: Path) -> None:
     for size in (1, 100):
         against("geoparse", _t5_input(data, size), "chain", "home/argos-eo")
     against("geoparse --route direct", size, "chain", "home/argos-eo")
+
+
+def release(data: Path) -> None:
+    if not (earlier := os.environ.get("RELEASE")):
+        return
+    start_table()
+    for work, records in {
+        "English articles": read(data / "places/geocoded/en-wiktor-sample.jsonl.gz")[:200],
+        "English posts": read(data / "places/geocoded/en-idrisi.jsonl.gz"),
+        "Hungarian sentences": read(data / "places/spans/hu-nerkor.jsonl.gz"),
+    }.items():
+        commands = (f"{geotk} geoparse input" for geotk in ("geotk", earlier))
+        compare(f"`geoparse`, {work}", saved(records), next(commands), "0.2.0", next(commands))
+    run(f"geotk home-city {generated_posts(20_000)} -o users")
+    for step in ("train", "predict"):
+        ours, theirs = (f"{geotk} {step} users --model" for geotk in ("geotk", earlier))
+        compare(f"`{step}`", len(run("cat users")), f"{ours} new", "0.2.0", f"{theirs} earlier")
 
 
 def startup(data: Path) -> None:
@@ -184,9 +203,11 @@ def others(data: Path) -> None:
         "`select-liw`": "geotk select-liw users",
         "`train`": "geotk train --model model users",
         "`predict`": "geotk predict --model model users -o predicted",
+        "`predict` with no model": "geotk predict users",
         "`study`": f"geotk study {posts} --min-posts 1",
         "`report` on those users": "geotk report predicted",
-        "`report` on a million geoparsed records": "geotk report million",
+        "`count --by region`, a million geoparsed records": "geotk count --by region million",
+        "`count` on those predictions": "geotk count --by city predicted",
         "`gazetteer search`": "geotk gazetteer search Springfield",
         "`models`": "geotk models",
         "`UserLocator` `fit` and `predict`, the same users": f"python -c '{load} "
@@ -220,6 +241,7 @@ if __name__ == "__main__":
             english,
             fast,
             foreign,
+            release,
             others,
         )
         main({section.__name__: section for section in sections})
