@@ -37,7 +37,7 @@ demo: $(INSTALLED)
 	@printf '\nThe maps are in build/report.html\n'
 
 test: $(DEVELOPING)
-	$(BIN)/pytest -q -m 'not stock'
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m 'not stock'
 
 test-stock: $(STOCK)/.installed
 	$(STOCK)/bin/pytest -q -m stock

@@ -40,13 +40,15 @@ def routes(data: Path) -> None:
 def ntrex(data: Path) -> None:
     """Of the places resolved in an English sentence, the share that its translation also gets."""
     records = read(data / "places/parallel-unlabelled/ntrex.jsonl.gz")
-    parsed = run("geotk geoparse --route direct", records)
-    english = {r["text"]: _entries(r) for r in parsed if r["lang"] == "en"}
+    command = "geotk geoparse --route direct"
+    english = {
+        r["text"]: _entries(r) for r in run(command, (r for r in records if r["lang"] == "en"))
+    }
+    wanted = (r for r in records if r["lang"] != "en" and english[r["translation"]])
     found = defaultdict(list)
-    for record in parsed:
-        if record["lang"] != "en":
-            own = _entries(record)
-            found[record["lang"]] += [entry in own for entry in english[record["translation"]]]
+    for record in run(command, wanted):
+        own = _entries(record)
+        found[record["lang"]] += [entry in own for entry in english[record["translation"]]]
     shares = {lang: float(mean(flags)) for lang, flags in found.items()}
     header("Language", "Same entry as in English")
     for lang in sorted(shares, key=shares.get):

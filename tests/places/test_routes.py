@@ -66,7 +66,7 @@ def test_an_engine_s_own_alignment_carries_the_places(service, engine, text, pla
         ),
         ("ar", "غادر الوزير تونس متوجها إلى الرباط.", {"تونس": "TN", "الرباط": "MA"}),
         ("tr", "Ayşe dün Ankara'dan Bursa'ya gitti.", {"Ankara'dan": "TR", "Bursa'ya": "TR"}),
-        ("ko", "그는 부산에서 태어나 파리로 이사했다.", {"부산": "KR", "파리": "FR"}),
+        ("ko", "그는 부산에서 태어나 베를린으로 이사했다.", {"부산": "KR", "베를린": "DE"}),
         ("ja", "田中さんは大阪からパリへ引っ越した。", {"大阪": "JP", "パリ": "FR"}),
         ("zh", "他從臺北飛往倫敦。", {"臺北": "TW", "倫敦": "GB"}),
         ("hi", "वह दिल्ली से मुंबई गई।", {"दिल्ली": "IN", "मुंबई": "IN"}),

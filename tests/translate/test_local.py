@@ -61,8 +61,11 @@ def test_an_imported_package_runs_the_whole_bridge_on_a_long_text(argosmodel):
         "Hamburg",
     ]
     assert record["places"][-1]["end"] == len(text) - 1
-    alone = sh("geotk geoparse", [{"text": TEXTS[0], "lang": "eo"}]).records[0]
-    assert [place["via"] for place in alone["places"]] == ["both", "both"]
+    doubtful = f"{TEXTS[0].removesuffix('.')} near Quorvendahl."
+    records = sh(
+        "geotk geoparse", [{"text": t, "lang": "eo"} for t in (TEXTS[0], doubtful)]
+    ).records
+    assert [record["places"][0]["via"] for record in records] == ["direct", "both"]
 
 
 def test_a_package_is_fetched_from_the_index_once_and_can_be_removed(argosmodel):

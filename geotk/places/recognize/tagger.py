@@ -7,6 +7,7 @@ from itertools import batched
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geotk.gazetteer.generic_words import is_direction, is_generic
 from geotk.gazetteer.lookup import load_gazetteer
@@ -16,7 +17,7 @@ from geotk.places.mention import Mention, Text, Via, without_overlaps
 from geotk.places.recognize.boundaries import certainty, tagged_runs, tidied
 from geotk.places.recognize.demonyms import Allusions
 from geotk.places.recognize.tagger_input import Pieces, load_piece_reader
-from geotk.places.recognize.verdicts import OUTSIDE, Floats, Verdicts, judge
+from geotk.places.recognize.verdicts import OUTSIDE, Verdicts, judge
 from geotk.text.sentences import split_sentences
 from geotk.text.spans import Span
 from geotk.text.spelling import script_of
@@ -29,6 +30,7 @@ _GROUP_SENTENCES = 1000
 _LEAN = -0.4  # Doubtful spans are wanted too, as the gazetteer may vouch for them.
 _LEAST_LISTED, _LEAST_UNLISTED = 0.5, 0.8
 _SURELY_NONE = 0.65  # It errs towards seeing places, so its word stands where it sees none.
+_INSISTENT = 0.86  # From this score a listed name stands, though the second reader misses it.
 _CONTEXT, _REACH = 7, 3  # The pieces read on each side of a doubt, and those judged anew.
 # In other scripts mBERT has no pieces or only letters, and finds fewer places than the small one.
 _SECOND_READER_SCRIPTS = frozenset(
@@ -93,16 +95,21 @@ class Tagger:
         found: list[list[Mention]] = [[] for _ in group]
         doubts = []
         for number, read in enumerate(group):
-            if read.verdicts.tags[:, OUTSIDE].min() > _SURELY_NONE:
+            doubted = np.flatnonzero(read.verdicts.tags[:, OUTSIDE] <= _SURELY_NONE)
+            if not doubted.size:
                 continue
             if self._fast or _script(read.words) not in _SECOND_READER_SCRIPTS:
                 found[number] += self._mentions(read)
             else:
-                doubts += [(number, *spans) for spans in _doubts(read.pieces, read.verdicts.tags)]
+                doubts += [(number, *spans) for spans in _windows(read.pieces, doubted)]
         parts = [(group[number], window) for number, window, _ in doubts]
         answers = self._second_reader.recognize(parts) if parts else ()
         for (number, _, core), mentions in zip(doubts, answers, strict=True):
             found[number] += [mention for mention in mentions if mention.span.overlaps(core)]
+        for number in dict.fromkeys(number for number, *_ in doubts):
+            listed = {name.span for name in group[number].pieces.names}
+            own = self._mentions(group[number])
+            found[number] += [m for m in own if m.span in listed and m.score > _INSISTENT]
         return found
 
     def _mentions(self, read: Read) -> Iterator[Mention]:
@@ -133,9 +140,9 @@ def _script(words: list[Word]) -> str:
     return letters.most_common(1)[0][0]
 
 
-def _doubts(pieces: Pieces, tags: Floats) -> Iterator[tuple[Span, Span]]:
+def _windows(pieces: Pieces, doubted: NDArray[np.intp]) -> Iterator[tuple[Span, Span]]:
     """Each stretch to read again, and the part of it that is in doubt."""
-    doubted, last = np.flatnonzero(tags[:, OUTSIDE] <= _SURELY_NONE), len(tags) - 1
+    last = len(pieces.ids) - 1
     for run in np.split(doubted, np.flatnonzero(np.diff(doubted) > 2 * _CONTEXT) + 1):
         start, end = int(run[0]), int(run[-1])
         window, core = (

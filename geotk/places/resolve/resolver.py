@@ -10,6 +10,7 @@ from geotk.gazetteer.place import Place
 from geotk.places.guidance import Guidance
 from geotk.places.mention import Mention, Text
 from geotk.places.resolve import ranker
+from geotk.places.resolve.addresses import keep_to_addresses
 from geotk.places.resolve.corrected import corrected
 from geotk.places.resolve.evidence import Evidence
 from geotk.places.resolve.neighbours import neighbours
@@ -43,6 +44,7 @@ class Resolver:
             for index, mention in enumerate(parse.mentions if pins else ()):
                 if pinned := pins.get(mention.span):
                     parse.resolutions[index] = Resolution(pinned, source="your corrections")
+            keep_to_addresses(parse)
             add_within(self._gazetteer, parse)
         return [parse for parse, _, _ in read]
 

@@ -84,6 +84,7 @@ def test_other_names_stay_whole(resolve, name):
     ("text", "within"),
     [
         ("Raiders burned [Toledo], a village in southern [Chad].", "Chad"),
+        ("Rain in [Dundee], a village in [Bavaria].", "Bavaria"),
         ("Rain in [Quorvendahl], [Zornwick], [Bavaria], [Germany].", "Bavaria"),
         ("[Quorvendahl] flooded. [Quorvendahl] in [Bavaria] is near [Austria].", "Bavaria"),
         ("Floods hit [Quorvendahl] as well as [Nuremberg] and [Passau].", "Bavaria"),
