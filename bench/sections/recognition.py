@@ -41,9 +41,8 @@ def ntrex(data: Path) -> None:
     """Of the places resolved in an English sentence, the share that its translation also gets."""
     records = read(data / "places/parallel-unlabelled/ntrex.jsonl.gz")
     command = "geotk geoparse --route direct"
-    english = {
-        r["text"]: _entries(r) for r in run(command, (r for r in records if r["lang"] == "en"))
-    }
+    originals = run(command, (r for r in records if r["lang"] == "en"))
+    english = {r["text"]: _entries(r) for r in originals}
     wanted = (r for r in records if r["lang"] != "en" and english[r["translation"]])
     found = defaultdict(list)
     for record in run(command, wanted):
