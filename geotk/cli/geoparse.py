@@ -120,16 +120,14 @@ def geoparse(
     guidance = read_guidance(io.host, settings)
     parser, advice = Geoparser(io.host, settings, guidance), PullAdvice.of(io.host, guidance)
     remarks = [Remark(advice.items, advice.say)]
-    packages = frozenset(map(language_code, installed_folders(io.host)))
-    has_engine, may_translate = bool(engine or hub_model), route != "direct" and not fast
-    if may_translate and route == "auto" and not has_engine:
-        bridge = BridgeAdvice(packages)
+    if route == "auto" and not (fast or engine or hub_model):
+        bridge = BridgeAdvice(frozenset(map(language_code, installed_folders(io.host))))
         remarks.append(Remark(bridge.items, bridge.say))
-    # Each worker would hold its own translation models, and ask a service at its own pace.
-    stays_whole = geocoder or device != "cpu" or (may_translate and (has_engine or packages))
+    # The large models' threads fill the cores, and each worker would hold its own copy of them.
+    spreads = fast and not geocoder and device == "cpu"
     with io.open(files, layouts.output(format, io, layouts.PLACES), *remarks) as run:
         if text is None:
-            run.filter(check, parser.annotate, NEURAL if stays_whole else TAGGING)
+            run.filter(check, parser.annotate, TAGGING if spreads else NEURAL)
         else:
             run.tally.read = len(text)
             run.write(parser.annotate([{"text": item} for item in text]))
