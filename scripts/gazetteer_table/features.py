@@ -30,7 +30,7 @@ _AIRPORT_WORDS = re.compile(r"\b(Airport|International|Intl|Regional|Municipal|N
 _CENSUS_NAME = re.compile(r"(.+) (city|town|village|borough|CDP|township)")
 _SMALL_KM = 30
 _TITLES = {Kind.RIVER: ["{} River", "River {}", "{} (river)", "{}"], Kind.LAKE: ["Lake {}", "{}"]}
-_LISTED_PROMINENCE = 5.5  # Only well-known places are listed by hand.
+_LISTED_PROMINENCE = 5.5  # places.tsv has only well-known places.
 
 type References = dict[str, Reference]
 
