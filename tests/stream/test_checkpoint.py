@@ -43,7 +43,8 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes_to_the_same_bytes(big
     resumed = sh(f"{command} --resume", status=3).err
     assert "resuming after" in resumed and "150,000 in, 149,997 out, 3 rejected" in resumed
     sh(f"geotk split-lang {big} -o whole-{name}", status=3)
-    assert Path(name).read_bytes() == Path(f"whole-{name}").read_bytes()
+    # ISA-L does not always pack the same bytes alike.
+    assert sh(f"zcat -f {name} | cksum").out == sh(f"zcat -f whole-{name} | cksum").out
     assert Path("bad").read_text() == "bad\n" * 3 and not list(Path().glob(".*"))
 
 
