@@ -119,14 +119,6 @@ def without_generic(name: str, lang: str | None = None) -> Iterator[tuple[str, K
                 yield found["name"], kind_of_word(found[side])
 
 
-def address_parts(name: str) -> list[str]:
-    """The steps of an East Asian address such as 大阪府堺市, from the finest to the widest."""
-    if not name or not is_unspaced(name):
-        return []
-    parts = re.findall(r"\S{2,}?(?:[国國省州県縣县府都道市区區郡]+|(?=\s)|$)", name)
-    return parts[::-1] if len(parts) > 1 else []
-
-
 def kind_beside(before: str, after: str, lang: str) -> Kind | None:
     """The kind that the words around a name give it: "the state of", "река", "county", "省"."""
     if after and is_unspaced(after):

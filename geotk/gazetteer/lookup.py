@@ -29,7 +29,6 @@ class Gazetteer:
     def __init__(self, index: EmbeddedIndex, imports: Sequence[ImportedIndex] = ()) -> None:
         self.index = index
         self.imports = imports
-        self.indexes = (index,)
         self.named = lru_cache(maxsize=50_000)(self._named)
         self.area = cache(self._area)
         self._stored_area = cache(self._find_stored_area)

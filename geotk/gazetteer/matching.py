@@ -71,10 +71,6 @@ class Candidate:
     def __iter__(self) -> Iterator[Any]:
         return iter((self.place, self.fit))
 
-    @classmethod
-    def _make(cls, pair: tuple[Place, float]) -> Candidate:
-        return cls(*pair)
-
 
 class NameMatch(NamedTuple):
     span: Span

@@ -221,10 +221,6 @@ class EmbeddedIndex:
         is_prominent[self._keys_by_place[is_wanted]] = True
         return is_prominent
 
-    def prominent_keys(self, main: float, other: float) -> list[str]:
-        numbers = np.flatnonzero(self._prominent(main, other))
-        return list(map(self._names.trie.restore_key, numbers.tolist()))
-
     def prominent_among(self, keys: Iterable[str], main: float, other: float) -> list[str]:
         """Those that are the main name of a place as prominent as `main`, or any name of one as
         prominent as `other`."""

@@ -13,7 +13,7 @@ from geotk.models.convert.weights import Weights, read_weights
 
 
 def convert_bert(source: Path, target: Path, layers: int) -> None:
-    """Write the first `layers` layers and the tokeniser to `target`."""
+    """Write the first `layers` layers, the tokeniser and any token classifier to `target`."""
     config = json.loads((source / "config.json").read_bytes())
     vocabulary = (source / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
     weights = {
